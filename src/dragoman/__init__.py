@@ -1,0 +1,1 @@
+"""An interpreter that you can phone."""

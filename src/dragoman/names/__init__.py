@@ -1,0 +1,1 @@
+"""Czech places: spellings, case forms and pronunciations."""
