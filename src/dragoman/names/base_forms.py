@@ -30,7 +30,7 @@ def base_form(declined: str, preposition: str) -> str:
     """ "Horní Lhotě" after "v" gives "Horní Lhota". With no preposition, any case may be meant."""
     cases = [case for case, after in _CASES_AFTER.items() if preposition.lower() in after.split()]
     cases = cases or ["nom", *_CASES_AFTER]
-    return "-".join(_phrase(part, cases) for part in declined.split("-"))
+    return re.sub(r"[^-\s](?:[^-]*[^-\s])?", lambda half: _phrase(half[0], cases), declined)
 
 
 def _phrase(declined: str, cases: list[str]) -> str:
@@ -91,7 +91,9 @@ def _log_likelihood(name: str) -> float:
 
 @cache
 def _ending_counts() -> Counter[str]:
-    names = (place.name.lower() for place in [*read_travel_places(), *read_places(GEONAMES)])
+    # The name that a local gives and no list holds is most often a village's.
+    places = [*read_travel_places(), *read_places(GEONAMES)]
+    names = (place.name.lower() for place in places if place.kind not in ("street", "stop"))
     words = [f"^{word}$" for name in names for word in name.split()]
     return Counter(
         word[at : at + length]

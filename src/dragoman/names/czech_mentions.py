@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from dragoman.names.declension import CASES, PREPOSITIONS, Direction, preposition_family
 from dragoman.names.letters import Word
 from dragoman.names.mention import Mention, capital_marks_a_name, names_a_person, written_as
+from dragoman.names.paradigms import is_adjective
 from dragoman.names.phrase_index import PhraseIndex, spells
 from dragoman.names.place import Place
 from dragoman.names.word_lists import are_ordinary
@@ -27,6 +28,8 @@ _MOTION = re.compile(
 _DESCRIPTIONS = re.compile(
     r"Muzeum|Orloj|(?:Hlavní|Horní|Dolní|Centrální autobusové) nádraží|Terminál \d|Nové Město"
 )
+# Czech villages whose names far more often mean Vienna, Munich, Venice, Genoa and so on.
+_FAMOUS_NAMESAKES = ("Vídeň", "Mnichov", "Benátky", "Janov", "Krakov", "Čechy", "Amerika", "Řím")
 _DISTINCTIVE_LETTERS = 9
 
 
@@ -131,17 +134,32 @@ def _means_the_place(words: Sequence[Word], start: int, end: int, reading: _Read
         and _previous(words, start) in ("do", "z", "u")
     ):
         return False
+    if place.name in _FAMOUS_NAMESAKES:
+        return _follows_carrier(words, start)
+    if place.fame == 0 and place.own_preposition:
+        # Any phrase is a street somewhere: "V Americe", "K Parku".
+        after_a_noun = _follows_carrier(words, start) and _previous(words, start) != "smerem"
+        return after_a_noun or capital_marks_a_name(words, start, start + 1)
     if capital_marks_a_name(words, start, end):
         if not reading.exact and ordinary and not span[0].text.isascii():
             return False
         # An obscure village's name is more often somebody's surname.
-        return place.fame >= 1 or len(span) > 1 or _is_placed(words, start) or _is_long(span)
+        return (
+            place.fame >= 1
+            or len(span) > 1
+            or _is_placed(words, start)
+            or _is_unmistakable(span, place)
+        )
     if not reading.exact and not all(word.text.isascii() for word in span):
         return False
     if not ordinary:
         if place.fame >= 2 or (len(span) > 1 and place.fame >= 1):
             return True
-        return reading.role is not None or _follows_carrier(words, start) or _is_long(span)
+        return (
+            reading.role is not None
+            or _follows_carrier(words, start)
+            or _is_unmistakable(span, place)
+        )
     if _follows_carrier(words, start):
         return "nom" in reading.cases and (place.fame >= 2 or span[-1].ends_clause)
     if _DESCRIPTIONS.fullmatch(place.name):
@@ -151,7 +169,10 @@ def _means_the_place(words: Sequence[Word], start: int, end: int, reading: _Read
     return place.fame >= 2 and _is_travelled_to(words, start, reading)
 
 
-def _is_long(span: Sequence[Word]) -> bool:
+def _is_unmistakable(span: Sequence[Word], place: Place) -> bool:
+    """Long, and not one of the streets that are just an adjective, such as Švestková."""
+    if len(span) == 1 and is_adjective(place.name):
+        return False
     return sum(len(word.text) for word in span) >= _DISTINCTIVE_LETTERS
 
 
@@ -182,7 +203,7 @@ def _describes_next_word(words: Sequence[Word], start: int, end: int, place: Pla
     agreeing = {"a": "aeui", "e": "eyio", "u": "uiy"}.get(words[start].folded[-1], "aeiouy")
     is_verb = bool(_MOTION.fullmatch(noun)) or noun.endswith(("te", "me", "uje", "uji"))
     return (
-        (place.kind == "street" or are_ordinary([words[start]], "cs"))
+        (place.kind in ("street", "place") or are_ordinary([words[start]], "cs"))
         and len(noun) > 4
         and noun[-1] in agreeing
         and not (is_verb or _CARRIER_NOUN.fullmatch(noun))

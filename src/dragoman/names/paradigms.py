@@ -99,6 +99,8 @@ def gender_of(noun: str, adjective: str = "") -> Gender:
         return "m"
     if hint in ("á", "a"):
         return "plural" if word.endswith(("pole", "lada", "luka")) else "f"
+    if hint == "o":
+        return "n"
     if word.endswith(("o", "í", "é", "iště", "pole")) or _is_latin_neuter(word):
         return "n"
     if word.endswith("y") or hint in ("é", "y"):

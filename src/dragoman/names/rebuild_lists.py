@@ -5,6 +5,7 @@ Reading GeoNames takes seconds and a gigabyte, so its Czech part is kept in the 
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +15,9 @@ from dragoman.languages import LANGUAGES
 from dragoman.names.letters import fold, split_words
 from dragoman.names.lists import GEONAMES, fame_of_population, read_travel_places
 from dragoman.names.word_lists import ordinary_words_path, write_list
+
+# Taking a word for a place does more harm than missing a place.
+_LOWER_CASE_WEIGHT = 3
 
 
 def write_geonames() -> None:
@@ -31,12 +35,12 @@ def write_ordinary_words(corpus: Sequence[Path]) -> None:
     text = "".join(path.read_text(encoding="utf-8") for path in corpus)
     pairs = [line.split("\t") for line in re.sub(r"\{.*?\}", " ", text).splitlines()]
     for column, language in enumerate(LANGUAGES):
-        words = {
-            word.folded
-            for pair in pairs
-            for word in split_words(pair[column])
-            if word.text.isalpha() and word.text.islower()
-        }
+        # "prahy" may be thresholds, but far more often it is Prague.
+        lower_case_lead: Counter[str] = Counter()
+        for word in (word for pair in pairs for word in split_words(pair[column])):
+            if word.text.isalpha() and (word.text.islower() or not word.opens_sentence):
+                lower_case_lead[word.folded] += _LOWER_CASE_WEIGHT if word.text.islower() else -1
+        words = +lower_case_lead
         ordinary_words_path(language).write_text("\n".join(sorted(words)) + "\n", encoding="utf-8")
 
 

@@ -29,7 +29,7 @@ def ordinary_words_path(language: Language) -> Path:
 
 @cache
 def ordinary_words(language: Language) -> frozenset[str]:
-    """Every word that the travel corpus writes in lower case, without diacritics."""
+    """The words that the travel corpus writes in lower case, without diacritics."""
     return frozenset(ordinary_words_path(language).read_text(encoding="utf-8").split())
 
 
