@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from dragoman.text.numbers import czech_words, english_words, find_numbers, same_numbers
 
 quick = settings(derandomize=True, max_examples=150, deadline=None)
+PIECES = ["1", "50", *".,:/½", "half", "a", "půl", "na", "za", "sto", "set", "one", "oh"]
 
 
 def values(text, language):
