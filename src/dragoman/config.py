@@ -62,7 +62,7 @@ class ProviderSettings(_Section):
     proxy: str | None = None
     transport: Literal["udp", "tcp", "tls"] = "udp"
     ca_file: UserPath | None = None
-    register_interval_s: int = Field(300, ge=1)
+    register_interval_s: int = Field(default=300, ge=1)
 
 
 class SipSettings(_Section):
@@ -73,9 +73,9 @@ class SipSettings(_Section):
         "pcma",
         "pcmu",
     )
-    max_calls: int = Field(8, ge=1)
-    media_timeout_s: int = Field(60, ge=1)
-    shutdown_grace_s: float = Field(600, ge=0)
+    max_calls: int = Field(default=8, ge=1)
+    media_timeout_s: int = Field(default=60, ge=1)
+    shutdown_grace_s: float = Field(default=600, ge=0)
     provider: ProviderSettings | None = None
 
 
@@ -89,11 +89,13 @@ class RecordingSettings(_Section):
 
 class TurnSettings(_Section):
     vad: Literal["silero", "webrtc"] = "silero"
-    end_silence_ms: int = Field(500, ge=200, le=5000)
+    end_silence_ms: int = Field(default=500, ge=200, le=5000)
 
 
 class AsrSettings(_Section):
+    engine: Literal["whisper"] = "whisper"
     model: str = "openai/whisper-base"
+    threads: int | None = Field(default=None, ge=1, le=256)
 
 
 class MtSettings(_Section):

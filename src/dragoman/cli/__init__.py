@@ -1,12 +1,12 @@
 """The `dragoman` command. Each module here holds one command of the same name."""
 
 import importlib
-import logging
 import pkgutil
 
 import click
 
 from dragoman.errors import DragomanError
+from dragoman.processes import configure_logging
 
 
 class _Commands(click.Group):
@@ -18,7 +18,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = getattr(importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(
+            importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name
+        )
         return command
 
     def invoke(self, ctx: click.Context) -> object:
@@ -35,8 +37,3 @@ class _Commands(click.Group):
 def main() -> None:
     """An interpreter that you can phone."""
     configure_logging()
-
-
-def configure_logging() -> None:
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("dragoman").setLevel(logging.INFO)

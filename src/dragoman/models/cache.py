@@ -60,17 +60,24 @@ class ModelCache:
         if optional and failure.exists() and not (self.root / "downloads" / name).is_dir():
             raise ModelUnavailable(failure.read_text())
         try:
-            return _made_once(self.root / "downloads" / name, lambda to: _download(source, files, to))
+            return _made_once(
+                self.root / "downloads" / name, lambda to: _download(source, files, to)
+            )
         except ModelUnavailable as error:
             failure.parent.mkdir(exist_ok=True)
             failure.write_text(str(error))
             raise
 
+    @staticmethod
+    def version(source: str, folder: Path) -> str:
+        """The pinned revision, or else a mark that changes with the files."""
+        return (_REVISIONS.get(source) or _digest(_stamp(folder)))[:8]
+
     def forget_failures(self) -> None:
         shutil.rmtree(self.root / "unavailable", ignore_errors=True)
 
     def derive(self, label: str, inputs: Sequence[object], build: Callable[[Path], None]) -> Path:
-        """The folder that `build` fills; it is built anew when an input, or a path's content, changes."""
+        """The folder that `build` fills; built anew when an input or a path's files change."""
         stamps = [_stamp(item) if isinstance(item, Path) else item for item in inputs]
         return _made_once(self.root / "derived" / _entry_name(label, *stamps), build)
 
@@ -81,8 +88,11 @@ def _stamp(path: Path) -> list[tuple[str, int, int]]:
 
 
 def _entry_name(label: str, *identity: object) -> str:
-    digest = hashlib.sha256(repr(identity).encode()).hexdigest()[:12]
-    return f"{label.replace('/', '--')}-{digest}"
+    return f"{label.replace('/', '--')}-{_digest(identity)}"
+
+
+def _digest(identity: object) -> str:
+    return hashlib.sha256(repr(identity).encode()).hexdigest()[:12]
 
 
 def _made_once(folder: Path, build: Callable[[Path], None]) -> Path:

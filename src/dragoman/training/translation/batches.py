@@ -28,7 +28,9 @@ def train_vocabulary(pairs: Sequence[Pair], pieces: int) -> bytes:
     slots = [f"▁{{{kind}{n + 1}}}" for kind in SLOT_KINDS for n in range(SLOTS_PER_KIND)]
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=(make_example([p], side, rng).target for p in pairs for side in LANGUAGES),
+        sentence_iterator=(
+            make_example([p], side, rng).target for p in pairs for side in LANGUAGES
+        ),
         model_writer=model,
         vocab_size=pieces,
         hard_vocab_limit=False,
@@ -47,7 +49,9 @@ def train_vocabulary(pairs: Sequence[Pair], pieces: int) -> bytes:
 
 
 def make_batches(
-    examples: Iterable[Example], vocabulary: sentencepiece.SentencePieceProcessor, rng: random.Random
+    examples: Iterable[Example],
+    vocabulary: sentencepiece.SentencePieceProcessor,
+    rng: random.Random,
 ) -> list[Batch]:
     rows = []
     for example in examples:

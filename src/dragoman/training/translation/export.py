@@ -10,7 +10,9 @@ from torch import nn
 from dragoman.training.translation.network import Layer, Network
 
 
-def export(network: Network, vocabulary: sentencepiece.SentencePieceProcessor, folder: Path) -> None:
+def export(
+    network: Network, vocabulary: sentencepiece.SentencePieceProcessor, folder: Path
+) -> None:
     shape = network.shape
     spec = TransformerSpec.from_config(
         (shape.encoder_layers, shape.decoder_layers),

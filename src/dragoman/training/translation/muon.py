@@ -8,7 +8,12 @@ from torch import Tensor
 _MOMENTUM = 0.95
 WEIGHT_DECAY = 0.05
 # Four steps with these coefficients (Amsel et al., "The Polar Express") do the work of Muon's five.
-_STEPS = ((8.157, -22.483, 15.879), (4.043, -2.809, 0.5), (3.892, -2.772, 0.506), (3.286, -2.368, 0.464))
+_STEPS = (
+    (8.157, -22.483, 15.879),
+    (4.043, -2.809, 0.5),
+    (3.892, -2.772, 0.506),
+    (3.286, -2.368, 0.464),
+)
 
 
 def muon_step(weights: Tensor, gradient: Tensor, momentum: Tensor, rate: float) -> None:
@@ -20,7 +25,7 @@ def muon_step(weights: Tensor, gradient: Tensor, momentum: Tensor, rate: float) 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
     tall = matrix.shape[0] > matrix.shape[1]
-    x = (matrix.T if tall else matrix) / (matrix.norm() * 1.02 + 1e-12)
+    x: Tensor = (matrix.T if tall else matrix) / (matrix.norm() * 1.02 + 1e-12)
     for linear, cubic, quintic in _STEPS:
         gram = x @ x.T
         x = x.addmm(gram.addmm(gram, gram, beta=cubic, alpha=quintic), x, beta=linear)

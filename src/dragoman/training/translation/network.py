@@ -45,8 +45,10 @@ class Dropout(nn.Module):
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, heads: int, mask: Tensor) -> Tensor:
-    query, key, value = (x.unflatten(-1, (heads, -1)).transpose(1, 2) for x in (query, key, value))
-    weights = (query @ key.mT * query.shape[-1] ** -0.5 + mask).softmax(-1)
+    query, key, value = (
+        torch.unflatten(x, -1, (heads, -1)).transpose(1, 2) for x in (query, key, value)
+    )
+    weights: Tensor = (query @ key.mT * query.shape[-1] ** -0.5 + mask).softmax(-1)
     return (weights @ value).transpose(1, 2).flatten(2)
 
 
@@ -111,7 +113,9 @@ class Network(nn.Module):
         self.encoder_norm = nn.LayerNorm(shape.width, NORM_EPSILON)
         self.decoder_norm = nn.LayerNorm(shape.width, NORM_EPSILON)
         self.dropout = Dropout(dropout)
-        angles = torch.arange(MAX_POSITIONS)[:, None] / 500 ** torch.linspace(0, 1, shape.width // 2)
+        angles = torch.arange(MAX_POSITIONS)[:, None] / 500 ** torch.linspace(
+            0, 1, shape.width // 2
+        )
         self.register_buffer("positions", torch.cat([angles.sin(), angles.cos()], 1))
 
     def forward(self, source: Tensor, target_so_far: Tensor) -> Tensor:
@@ -124,8 +128,8 @@ class Network(nn.Module):
         return functional.linear(self.decoder_norm(states), self.embeddings)
 
     def _run(self, layers: nn.ModuleList, pieces: Tensor, mask: Tensor, *source: Tensor) -> Tensor:
-        x = functional.embedding(pieces, self.embeddings) * self.shape.width**0.5
-        x = self.dropout(x + self.positions[: pieces.shape[1]])
+        embedded = functional.embedding(pieces, self.embeddings) * self.shape.width**0.5
+        x: Tensor = self.dropout(embedded + self.positions[: pieces.shape[1]])
         for layer in layers:
             assert isinstance(layer, Layer)
             x = x + self.dropout(layer.self_attention(x, mask))

@@ -78,7 +78,9 @@ class Trainer:
                 self.step += 1
                 decay = (total_steps - self.step + 1) / (_DECAY_SHARE * total_steps)
                 rate = _PEAK_RATE * min(self.step / _WARM_UP_STEPS, decay, 1)
-                losses.append(self._learn([*itertools.islice(batches, _BATCHES_PER_STEP)], rate, pool))
+                losses.append(
+                    self._learn([*itertools.islice(batches, _BATCHES_PER_STEP)], rate, pool)
+                )
                 if self.step % _STEPS_PER_CHECKPOINT == 0 or self.step == total_steps:
                     self._save()
                     log.info(
@@ -91,7 +93,9 @@ class Trainer:
                     losses, started = [], time.monotonic()
                 if self._development and self.step % _STEPS_PER_VALIDATION == 0:
                     from_english, from_czech = pool.map(self._development_loss, LANGUAGES)
-                    log.info("development loss: %.3f to Czech, %.3f to English", from_english, from_czech)
+                    log.info(
+                        "development loss: %.3f to Czech, %.3f to English", from_english, from_czech
+                    )
 
     def _endless_batches(self) -> Iterator[Batch]:
         rng = random.Random(self.step)
@@ -106,7 +110,9 @@ class Trainer:
             return loss.item(), torch.autograd.grad(loss, self._weights)
 
         losses, gradients = zip(*pool.map(differentiate, batches), strict=True)
-        for weights, (first, *rest) in zip(self._weights, zip(*gradients, strict=True), strict=True):
+        for weights, (first, *rest) in zip(
+            self._weights, zip(*gradients, strict=True), strict=True
+        ):
             weights.grad = first
             for gradient in rest:
                 first.add_(gradient)

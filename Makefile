@@ -1,0 +1,28 @@
+BIN := .venv/bin
+
+.PHONY: run install test lint lock
+
+run: install
+	@exec $(BIN)/dragoman serve $(ARGS)
+
+install:
+	@bash scripts/install.sh run $(ARGS)
+
+test:
+	@bash scripts/install.sh test
+	@$(MAKE) --no-print-directory lint
+	$(BIN)/pytest $(ARGS)
+
+lint:
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# torch is left out, since resolving it would bring in CUDA; install.sh adds its CPU build.
+LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	--overrides requirements/without-torch.in pyproject.toml requirements/torch-needs.in
+
+lock:
+	$(LOCK) --extra dev -o requirements/test.txt
+	$(LOCK) --extra train --constraints requirements/test.txt -o requirements/run.txt

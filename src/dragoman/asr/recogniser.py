@@ -1,0 +1,66 @@
+"""What a recogniser takes and gives."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from dragoman.audio.samples import Audio, Samples
+from dragoman.languages import Language
+from dragoman.models.cache import ModelChoice
+from dragoman.vad.detector import VoiceDetector
+from dragoman.vad.utterances import find_utterances
+
+# Nobody waits on a file's turns, so a hesitant sentence can stay in one piece.
+_FILE_PAUSE_MS = 2500
+
+
+@dataclass(frozen=True)
+class Word:
+    """Times count from the start of the audio that was recognised."""
+
+    text: str
+    start_s: float
+    end_s: float
+    probability: float
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    text: str
+    log_probability: float
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """Hypotheses are ranked, and there are none for no speech. The words are those of the first.
+
+    `language` is what the audio sounds like, which need not be what it was recognised as.
+    """
+
+    language: Language
+    language_probability: float = 0.0
+    hypotheses: tuple[Hypothesis, ...] = ()
+    words: tuple[Word, ...] = ()
+    confidence: float = 0.0
+    confident: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.hypotheses[0].text if self.hypotheses else ""
+
+
+class Recogniser(Protocol):
+    model: ModelChoice
+
+    def recognise(
+        self, audio: Audio, language: Language, checkpoint: Callable[[], None] = ...
+    ) -> Transcript:
+        """Takes up to 30 s. Calls `checkpoint` often, which may raise to abandon the work."""
+
+
+def transcribe_stream(
+    stream: Iterable[Samples], language: Language, recogniser: Recogniser, detector: VoiceDetector
+) -> str:
+    utterances = find_utterances(stream, detector, _FILE_PAUSE_MS)
+    texts = (recogniser.recognise(utterance.audio, language).text for utterance in utterances)
+    return " ".join(filter(None, texts))

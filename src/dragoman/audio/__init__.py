@@ -1,0 +1,1 @@
+"""Samples, resampling, files and the telephone channel."""

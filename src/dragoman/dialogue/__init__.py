@@ -1,0 +1,1 @@
+"""One call's turn-taking, and the engines that all calls share."""

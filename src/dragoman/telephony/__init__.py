@@ -1,0 +1,1 @@
+"""SIP: audio frames and key presses in and out, and nothing else."""
