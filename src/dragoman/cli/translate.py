@@ -1,7 +1,10 @@
+import io
 import json
 import logging
+import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 import click
 
@@ -47,7 +50,7 @@ def translate(
 def _lines_as_they_come() -> Iterator[list[str]]:
     """All whole lines that are waiting: a batch from a file, a single one from a keyboard."""
     unfinished: list[bytes] = []
-    while block := click.get_binary_stream("stdin").read1(1 << 15):  # type: ignore[attr-defined]
+    while block := cast(io.BufferedReader, sys.stdin.buffer).read1(1 << 15):
         whole, newline, rest = block.rpartition(b"\n")
         if newline:
             yield _decoded(b"".join([*unfinished, whole, newline]))

@@ -66,14 +66,16 @@ class TravelModel:
     ) -> list[list[Hypothesis]]:
         return _search(self._model, [self._row(text, source) for text in texts], beam, self._pieces)
 
-    def score(self, rows: Sequence[tuple[Language, str, str]]) -> list[list[tuple[str, float]]]:
-        """For each (source language, source, target): the target's words and log probabilities.
+    def score(
+        self, rows: Sequence[tuple[str, str]], source: Language
+    ) -> list[list[tuple[str, float]]]:
+        """For each source and target: the target's words and log probabilities.
 
         A punctuation mark counts as a word, and so does the end of the text.
         """
         results = self._model.score_batch(
-            [self._row(text, language) for language, text, _ in rows],
-            [self._pieces.encode(target, out_type=str) for *_, target in rows],
+            [self._row(text, source) for text, _ in rows],
+            [self._pieces.encode(target, out_type=str) for _, target in rows],
             max_batch_size=_BATCH_ROWS,
             max_input_length=_MAX_PIECES,
         )

@@ -2,7 +2,7 @@
 
 import logging
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +11,14 @@ from dragoman.languages import LANGUAGES, Language, other_language
 from dragoman.models.cache import ModelCache, ModelChoice, ModelUnavailable
 from dragoman.mt.ctranslate import OPUS_VOCABULARIES, OpusModel, TravelModel, convert_opus
 from dragoman.mt.engine import Engine
-from dragoman.mt.translator import Translator
+from dragoman.mt.gate import Gate
+from dragoman.mt.general import GeneralTranslator
+from dragoman.mt.lexicon import Lexicon
+from dragoman.mt.memory import PhraseMemory
+from dragoman.mt.reading import Reader
+from dragoman.mt.translator import Direction, Translator
+from dragoman.mt.travel import TravelTranslator
+from dragoman.names.places import Gazetteer
 
 log = logging.getLogger(__name__)
 
@@ -20,48 +27,57 @@ _JOBS = {"en": "translation to Czech", "cs": "translation to English"}
 
 
 def load_translator(settings: Settings, sources: Sequence[Language] = LANGUAGES) -> Translator:
-    travel_model = cache(TravelModel)
-    return Translator({source: _choose(settings, source, travel_model) for source in sources})
+    loader = _Loader(settings)
+    directions = {source: loader.choose(source) for source in sources}
+    return Translator(directions, PhraseMemory.of_corpus(ModelCache(settings.cache)))
 
 
-def _choose(
-    settings: Settings, source: Language, travel_model: Callable[[Path], TravelModel]
-) -> tuple[Engine, ModelChoice]:
-    models = ModelCache(settings.cache)
+class _Loader:
+    """The two directions share what they can."""
 
-    def load(name: str, note: str = "", optional: bool = False) -> tuple[Engine, ModelChoice]:
-        folder = BUILT_IN if name == "builtin" else models.fetch(name, optional=optional)
-        engine: Engine
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings.mt
+        self._models = ModelCache(settings.cache)
+        self._gazetteer = Gazetteer.load(settings.data / "names.tsv")
+        self._lexicon = cache(Lexicon.load)
+        self._travel_model = cache(TravelModel)
+
+    def choose(self, source: Language) -> Direction:
+        if named := self._settings.en_cs if source == "en" else self._settings.cs_en:
+            return self._load(named, source)
+        try:
+            preferred = f"Helsinki-NLP/opus-mt-{source}-{other_language(source)}"
+            return self._load(preferred, source, optional=True)
+        except ModelUnavailable as error:
+            return self._load("builtin", source, note=str(error))
+
+    def _load(
+        self, name: str, source: Language, note: str = "", optional: bool = False
+    ) -> Direction:
+        folder = BUILT_IN if name == "builtin" else self._models.fetch(name, optional=optional)
+        translator: TravelTranslator | GeneralTranslator
         try:
             if (folder / "pieces.model").is_file():
-                engine = travel_model(folder)
-            elif settings.mt.backend == "transformers":
-                engine = _seq2seq_model(folder, source)
+                model = self._travel_model(folder)
+                translator = TravelTranslator(model, self._lexicon(folder), Gate.load(folder))
             else:
-                engine = OpusModel(_converted(folder, models), other_language(source))
-        except (RuntimeError, ValueError, OSError) as error:
+                translator = GeneralTranslator(
+                    self._engine(folder, source), self._lexicon(BUILT_IN)
+                )
+        except Exception as error:  # Each library has errors of its own for a damaged file.
             cause = str(error).strip().partition("\n")[0]
             raise ModelUnavailable(
                 f"the translation model {name} can't be loaded: {cause}"
             ) from error
-        return engine, ModelChoice(_JOBS[source], f"{name}@{_version(folder)}", note)
+        choice = ModelChoice(_JOBS[source], f"{name}@{_version(folder)}", note)
+        return Direction(translator, Reader(self._gazetteer, translator.lexicon), choice)
 
-    if named := settings.mt.en_cs if source == "en" else settings.mt.cs_en:
-        return load(named)
-    try:
-        return load(f"Helsinki-NLP/opus-mt-{source}-{other_language(source)}", optional=True)
-    except ModelUnavailable as error:
-        return load("builtin", note=str(error))
+    def _engine(self, folder: Path, source: Language) -> Engine:
+        if self._settings.backend == "transformers":
+            from dragoman.mt.seq2seq import Seq2SeqModel
 
-
-def _seq2seq_model(folder: Path, source: Language) -> Engine:
-    try:
-        from dragoman.mt.seq2seq import Seq2SeqModel
-    except ImportError as error:
-        raise ModelUnavailable(
-            f"the transformers back end needs {error.name}: run `make install`"
-        ) from error
-    return Seq2SeqModel(folder, source)
+            return Seq2SeqModel(folder, source)
+        return OpusModel(_converted(folder, self._models), other_language(source))
 
 
 def _converted(folder: Path, models: ModelCache) -> Path:

@@ -1,44 +1,96 @@
 """A line of speech in, its translation and whether to trust it out."""
 
-import math
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Protocol
 
-from dragoman.languages import Language
+from dragoman.languages import Language, other_language
 from dragoman.models.cache import ModelChoice
-from dragoman.mt.ctranslate import TravelModel
-from dragoman.mt.engine import Engine
-from dragoman.mt.model_text import to_model_text
+from dragoman.mt.gender import in_feminine, without_gender
+from dragoman.mt.memory import PhraseMemory
+from dragoman.mt.model_text import SLOT, to_model_text
+from dragoman.mt.reading import Reader, Sentence
+from dragoman.mt.sentences import MAX_WORDS, capitalised, split_sentences, tidy
+from dragoman.mt.translation import Translation, joined
+
+__all__ = ["Direction", "Translation", "Translator"]
+
+MAX_LINE_LENGTH = 20_000
+
+
+class SentenceTranslator(Protocol):
+    @property
+    def respells(self) -> bool:
+        """Whether a word that the lexicon lacks had better be taken for a misspelling."""
+
+    def translate(self, sentences: Sequence[Sentence]) -> list[Translation]: ...
 
 
 @dataclass(frozen=True)
-class Translation:
-    """`text` is the best candidate even when it is not `confident`; `doubts` then say why."""
-
-    text: str
-    confident: bool
-    confidence: float
-    doubts: tuple[str, ...] = ()
+class Direction:
+    translator: SentenceTranslator
+    reader: Reader
+    model: ModelChoice
 
 
 class Translator:
-    def __init__(self, engines: Mapping[Language, tuple[Engine, ModelChoice]]) -> None:
-        self._engines = {source: engine for source, (engine, _) in engines.items()}
-        self.models = {source: choice for source, (_, choice) in engines.items()}
+    """`memory` takes further pairs at any time; `models` says what serves each source language."""
+
+    def __init__(self, directions: Mapping[Language, Direction], memory: PhraseMemory) -> None:
+        self._directions = directions
+        self.memory = memory
+        self.models = {source: direction.model for source, direction in directions.items()}
 
     def translate(
         self, lines: Sequence[str], source: Language, *, feminine: bool = False
     ) -> list[Translation]:
-        return [self._line(line, source) for line in lines]
+        parts = [self._parts(line, source) for line in lines]
+        waiting = [part for row in parts for part in row if isinstance(part, Sentence)]
+        answers = iter(self._directions[source].translator.translate(waiting))
+        translations = (
+            joined([_ended_like(p, next(answers)) if isinstance(p, Sentence) else p for p in row])
+            for row in parts
+        )
+        return [_finished(translation, source, feminine) for translation in translations]
 
-    def _line(self, line: str, source: Language) -> Translation:
-        engine = self._engines[source]
-        if isinstance(engine, TravelModel):
-            line = to_model_text(line)
-        sentences = [part for part in re.split(r"(?<=[.?!])\s", line) if re.search(r"\w", part)]
-        best = [guesses[0] for guesses in engine.translate(sentences, source, 4)]
-        confidence = min((math.exp(h.log_probability / h.pieces) for h in best), default=1.0)
-        text = " ".join(h.text[:1].upper() + h.text[1:] for h in best)
-        doubts = ("the model is unsure",) if confidence < 0.4 else ()
-        return Translation(text, not doubts, confidence, doubts)
+    def _parts(self, line: str, source: Language) -> list[Translation | Sentence]:
+        """Each sentence: translated if the memory has it, or else ready for the model."""
+        if len(line) > MAX_LINE_LENGTH:
+            return [
+                Translation("", False, 0.0, (f"the line is over {MAX_LINE_LENGTH} characters",))
+            ]
+        text = tidy(line, source)
+        sentences = split_sentences(text, source)
+        if len(sentences) > 1 and (known := self.memory.look_up(to_model_text(text), source)):
+            return [Translation(known, True, 1.0)]
+        parts = [self._recall(sentence, source) for sentence in sentences]
+        if any(len(sentence.split()) == MAX_WORDS for sentence in sentences):
+            parts.append(Translation("", False, 0.0, ("a sentence is too long",)))
+        return parts
+
+    def _recall(self, text: str, source: Language) -> Translation | Sentence:
+        if known := self.memory.look_up(to_model_text(text), source):
+            return Translation(known, True, 1.0)
+        direction = self._directions[source]
+        sentence = direction.reader.read(text, source, respell=direction.translator.respells)
+        slotted = sentence.slotted()
+        # A name or a number by itself needs no model.
+        is_bare = SLOT.sub("", slotted.text).strip(" .?!") == "" and ":" not in slotted.text
+        if known := slotted.text if is_bare else self.memory.look_up(slotted.text, source):
+            return Translation(slotted.fill(known, other_language(source)), True, 1.0)
+        return sentence
+
+
+def _ended_like(sentence: Sentence, translation: Translation) -> Translation:
+    """In Czech the mark is often all that makes a question."""
+    if sentence.text.endswith("?") and translation.text:
+        return replace(translation, text=translation.text.rstrip(".!?") + "?")
+    return translation
+
+
+def _finished(translation: Translation, source: Language, feminine: bool) -> Translation:
+    text = translation.text
+    if source == "en":
+        text = without_gender(text)
+        text = in_feminine(text) if feminine else text
+    return replace(translation, text=capitalised(text))
