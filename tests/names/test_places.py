@@ -68,6 +68,7 @@ def test_english_words_stay_words(text):
         ("Přestupte na Florenci.", "na Florenci", "Florenc", "in"),
         ("Vystupte na zastávce Na Knížecí.", "Na Knížecí", "Na Knížecí", None),
         ("Vystupte na Andělu.", "na Andělu", "Anděl", "in"),
+        ("do prahy", "do prahy", "Praha", "to"),
         ("vlak do mostu", "do mostu", "Most", "to"),
         ("příští stanice muzeum", "muzeum", "Muzeum", None),
     ],
@@ -87,6 +88,8 @@ def test_places_in_czech(text, span, name, role):
         "děti si hrají v písku",
         "Žiju v České republice.",
         "Jedu do Polska.",
+        "Jedu do Vídně.",
+        "Jsme v Evropské unii.",
         "To je pan Pavlov.",
     ],
 )

@@ -201,10 +201,12 @@ def _describes_next_word(words: Sequence[Word], start: int, end: int, place: Pla
         return False
     noun = words[end].folded
     agreeing = {"a": "aeui", "e": "eyio", "u": "uiy"}.get(words[start].folded[-1], "aeiouy")
-    is_verb = bool(_MOTION.fullmatch(noun)) or noun.endswith(("te", "me", "uje", "uji"))
+    is_verb = bool(_MOTION.fullmatch(noun)) or noun.endswith(
+        ("te", "me", "uje", "uji", "neni", "jsou")
+    )
     return (
         (place.kind in ("street", "place") or are_ordinary([words[start]], "cs"))
-        and len(noun) > 4
+        and len(noun) > 3
         and noun[-1] in agreeing
         and not (is_verb or _CARRIER_NOUN.fullmatch(noun))
     )

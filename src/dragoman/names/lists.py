@@ -25,13 +25,13 @@ def read_places(path: Path) -> list[Place]:
     """A list of names that decline by rule."""
     try:
         return [
-            Place(name, kind, int(fame), _split(";".join(english)))
+            Place(name, kind, "0123".index(fame), _split(";".join(english)))
             for name, kind, fame, *english in read_list(path)
         ]
     except ValueError as error:
         raise DragomanError(
             f"{path} is not a list written by `dragoman names import`: each line needs a name, "
-            "a kind and a fame, in UTF-8 with tabs between. Move it away and import it."
+            "a kind and a fame of 0 to 3, in UTF-8 with tabs between. Move it away and import it."
         ) from error
 
 

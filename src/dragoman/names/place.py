@@ -15,6 +15,7 @@ from dragoman.names.declension import (
 )
 from dragoman.names.paradigms import Forms
 
+KINDS = ("town", "district", "street", "stop", "sight", "nature", "place")
 # "na Na Knížecí" is not Czech: such a name needs a noun to hang on.
 _CARRIER_NOUNS: dict[str, tuple[str, Family]] = {
     "stop": ("zastávka", "na"),
@@ -25,7 +26,7 @@ _CARRIER_NOUNS: dict[str, tuple[str, Family]] = {
 @dataclass(frozen=True, slots=True)
 class Place:
     name: str
-    # town, district, street, stop, sight or nature; "place" where nobody has said.
+    # One of KINDS; "place" where nobody has said.
     kind: str = "place"
     # From 0, a village or an imported name, to 3, known to every visitor.
     fame: int = 0
@@ -43,9 +44,9 @@ class Place:
 
     @property
     def family(self) -> Family:
-        return self.listed_family or (
-            "na" if self.kind == "stop" else preposition_family(self.name)
-        )
+        # A stop named for its town is in it: "do Berouna, nádraží".
+        is_city_stop = self.kind == "stop" and "," not in self.name
+        return self.listed_family or ("na" if is_city_stop else preposition_family(self.name))
 
     @property
     def own_preposition(self) -> str | None:
