@@ -101,8 +101,10 @@ def _changes(words: list[str], was_describing: bool) -> tuple[dict[int, str], bo
     participles = [at for at, word in enumerate(words) if _is_participle(word)]
     if auxiliary is not None and participles:
         verb = min(participles, key=lambda at: abs(at - auxiliary))
-        went = _WENT.fullmatch(words[verb])
-        changes[verb] = f"{went[1]}la" if went else f"{words[verb]}a"
+        # The past conditional has two: "byl bych zůstal".
+        for at in participles if {"byl", "nebyl"} & {*words} else [verb]:
+            went = _WENT.fullmatch(words[at])
+            changes[at] = f"{went[1]}la" if went else f"{words[at]}a"
         describing = bool(_LINKING_PARTICIPLE.fullmatch(words[verb])) or "být" in words
     else:
         describing = any(map(_COPULA.fullmatch, words))

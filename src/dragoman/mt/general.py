@@ -20,8 +20,8 @@ from dragoman.names.declension import CASES
 _BEAM = 4
 # The geometric mean of the pieces' probabilities. A cautious guess, not a measurement.
 _MIN_CONFIDENCE = 0.4
-# A word that the corpus translates more than 98 times in 100 has to be there.
-_ESSENTIAL_WEIGHT = 4.0
+# A word that the corpus translates more than 96 times in 100 has to be there.
+_ESSENTIAL_WEIGHT = 3.3
 _QUESTION = {
     "en": re.compile(
         r"(?:wh(?:at|ere|en|ich|ose|o|y)|how|is|are|am|was|were|does|did|can|could|may|will|would"

@@ -15,7 +15,8 @@ _PLAIN_ENGLISH = re.compile(
 _LOOSE_ENGLISH = re.compile(
     r"\b(?:un(?!der|cle|i[tfvo])\w+|non\w*|nor|nope|\w+less|hardly|barely|free|fail\w*|lack\w*"
     r"|dis(?:lik|agr|hon|sat|abl)\w+|i[nml](?:poss|valid|corr|edib|legal|acc|suff|conv|polit)\w+"
-    r"|wrong|broken|missing|avoid|refus\w+|forbidden|prohibited|out of|except|stopped \w+ing|mind)\b"
+    r"|wrong|broken|missing|avoid|refus\w+|forbidden|prohibited|out of|except"
+    r"|stopped \w+ing|mind)\b"
 )
 _PLAIN_CZECH = re.compile(r"ne\w*|nikoli|nikoliv")
 _LOOSE_CZECH = re.compile(
