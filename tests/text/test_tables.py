@@ -47,7 +47,7 @@ def test_a_binary_file_is_refused(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1250"])
 @pytest.mark.parametrize("shift", range(3))
 def test_a_long_stream_keeps_every_line(monkeypatch, encoding, shift):
-    monkeypatch.setattr(lines, "BLOCK_CHARACTERS", 1000)
+    monkeypatch.setattr(lines, "BLOCK_BYTES", 1000)
     written = ["x" * shift] + ["Příliš žluťoučký kůň"] * 5000
     stream = io.BytesIO("\r\n".join(written).encode(encoding))
     assert list(lines.stream_lines(stream, "text")) == written

@@ -27,7 +27,7 @@ _ANNOTATIONS = {
 }
 _ANNOTATION = re.compile(rf"[(\[]({'|'.join(_ANNOTATIONS)})[)\]]", re.IGNORECASE)
 _SYMBOLS = {symbol.lower(): symbol for symbol in _ANNOTATIONS.values()}
-_CLASS_TOKEN = r"<[a-z][a-z_]+>"
+CLASS_TOKEN = r"<[a-z][a-z_]+>"
 _DIGIT = re.compile(r"[\d¼½¾]")
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*(?:(?:st|nd|rd|th)\b)?")
 _PLAIN_MARKS = str.maketrans("’‘`´ʼ‐‑", "'''''--", "\xad\u200b\ufeff")
@@ -100,4 +100,4 @@ def _token_pattern(options: Options) -> re.Pattern[str]:
     inner = "['-]" if options.hyphens else "'"
     word = rf"[^\W_]+(?:(?:{inner}|(?<=\d)[.,:](?=\d))[^\W_]+)*"
     mark = r"|[^\w\s]" if options.hyphens else r"|[^\w\s-]"
-    return re.compile("|".join([*_SYMBOLS, _CLASS_TOKEN, word]) + mark * options.punctuation)
+    return re.compile("|".join([*_SYMBOLS, CLASS_TOKEN, word]) + mark * options.punctuation)

@@ -81,7 +81,7 @@ _SINGULAR: dict[str, tuple[tuple[Case, ...], tuple[Case, ...]]] = {
     "e": ((NOM, GEN, LOC, DAT), (NOM, GEN, LOC, ACC)),
     "ě": ((NOM, GEN, LOC, DAT), (NOM, GEN, LOC, ACC)),
     "í": ((NOM, INS), (NOM, ACC, GEN, LOC, DAT)),
-    "é": ((GEN, LOC, DAT), (NOM, ACC, LOC)),
+    "é": ((GEN, LOC, DAT), (NOM, ACC)),
     "": ((ACC, NOM), (NOM, ACC)),
 }
 _PLURAL = (("mi", INS), ("ách", LOC), ("ech", LOC), ("ích", LOC), ("ům", DAT), ("ám", DAT))
@@ -165,6 +165,8 @@ class Context:
         feminine_cases, other_cases = _SINGULAR[ending]
         if word.endswith("iště"):
             other_cases = (NOM, ACC, GEN)
+        elif word in ("dne", "týdne"):
+            feminine_cases, other_cases = (), (GEN,)
         if not ending and not self.previous:
             feminine_cases = (NOM,)
         other: Gender = "masculine"

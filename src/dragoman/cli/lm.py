@@ -1,0 +1,89 @@
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dragoman.languages import LANGUAGES, Language
+
+_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_files = click.argument("files", nargs=-1, required=True, type=_FILE)
+_language = click.option(
+    "--language", type=click.Choice(LANGUAGES), default="en", show_default=True
+)
+
+
+@click.group()
+def lm() -> None:
+    """Build and measure n-gram language models."""
+
+
+@lm.command()
+@click.option("--like", "seed", required=True, type=_FILE, help="Sentences of the wanted kind.")
+@click.option("--max-perplexity", type=click.FloatRange(0, min_open=True), help="Try 80.")
+@click.option("--max-cross-entropy-difference", type=float, help="In bits a word. Try 0.")
+@click.option("--min-words", type=click.IntRange(1), help="[default: 3]")
+@click.option("--max-words", type=click.IntRange(1), help="[default: 34]")
+@click.option("--max-unknown-share", type=click.FloatRange(0), help="[default: 0.4]")
+@click.option("--workers", type=click.IntRange(1), help="[default: one a core]")
+@_language
+@_files
+def select(
+    seed: Path, workers: int | None, language: Language, files: tuple[Path, ...], **limits: Any
+) -> None:
+    """Print the lines of FILES, plain or compressed, that are like the seed."""
+    from dragoman.lm_bootstrap import select as selection
+    from dragoman.lm_bootstrap.texts import STANDARD_INPUT, read_blocks, read_lines, sentences_of
+
+    by_difference = limits["max_cross_entropy_difference"] is not None
+    if limits["max_perplexity"] is None and not by_difference:
+        raise click.UsageError("Give --max-perplexity, --max-cross-entropy-difference or both.")
+    if by_difference and not all(path != STANDARD_INPUT and path.is_file() for path in files):
+        raise click.UsageError(
+            "Cross-entropy difference reads the text twice: give files, not pipes."
+        )
+    selector = selection.Selector(
+        list(sentences_of(read_lines(seed), language)),
+        selection.Limits(**{name: value for name, value in limits.items() if value is not None}),
+        language,
+        pool=read_lines(*files),
+    )
+    blocks = (block for path in files for block in read_blocks(path))
+    sys.stdout.writelines(selection.select(selector, blocks, workers))
+
+
+@lm.command()
+@click.argument("recipe", type=_FILE)
+@click.option("-o", "--output", required=True, type=_FOLDER, help="Gets lm.arpa and lm.json.")
+@click.option("--cache", type=_FOLDER, help="Keeps each step's result. [default: OUTPUT/steps]")
+def build(recipe: Path, output: Path, cache: Path | None) -> None:
+    """Build the model that a TOML recipe describes, and print its path."""
+    from dragoman.lm_bootstrap.build import build
+    from dragoman.lm_bootstrap.recipe import load_recipe
+
+    print(build(load_recipe(recipe), output, cache or output / "steps"))
+
+
+@lm.command()
+@click.argument("model", type=click.Path(exists=True, path_type=Path))
+@_files
+@_language
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def perplexity(model: Path, files: tuple[Path, ...], language: Language, as_json: bool) -> None:
+    """Measure MODEL, an ARPA file or a folder from `lm build`, on the lines of FILES."""
+    from dragoman.lm_bootstrap.model import LanguageModel
+    from dragoman.lm_bootstrap.texts import read_lines, sentences_of
+
+    loaded = LanguageModel.load(model / "lm.arpa" if model.is_dir() else model)
+    result = loaded.perplexity(sentences_of(read_lines(*files), language))
+    if as_json:
+        print(json.dumps(asdict(result)))
+    else:
+        print(
+            f"perplexity {result.with_unknown:.2f}, "
+            f"or {result.without_unknown:.2f} without unknown words "
+            f"({result.unknown_words} of {result.words} words in {result.sentences} sentences)"
+        )

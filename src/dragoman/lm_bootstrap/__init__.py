@@ -1,0 +1,1 @@
+"""N-gram language models: select text, estimate, interpolate, prune, query."""
