@@ -49,6 +49,13 @@ def test_splitting_loses_no_word(text):
         ("call +420 602 123 456", "call {code1}", ["+420 602 123 456"]),
         ("room two oh six", "room {code1}", ["2 0 6"]),
         ("mail Jo.B@brno.cz, seat 14A", "mail {code1}, seat {n1}", ["Jo.B@brno.cz", "14A"]),
+        ("it is jo dot b at gmail dot com", "it is {code1}", ["jo.b@gmail.com"]),
+        ("spelled S-M-I-T-H", "spelled {code1}", ["S-M-I-T-H"]),
+        (
+            "take 1/2 a tablet 10-15 min later",
+            "take half a tablet {n1} to {n2} minutes later",
+            ["10", "15"],
+        ),
         ("I am Mrs Green", "i am mrs {name1}", ["Green"]),
         ("my name is john smith", "my name is {name1}", ["John Smith"]),
         ("my name is misspelled", "my name is misspelled", []),
@@ -84,6 +91,11 @@ def test_places_take_their_case_and_preposition(reader):
     assert slotted.fill(czech, "cs") == "ze Zlína na Florenc a ke Kolínu."
     assert slotted.keeps_slots(czech)
     assert not slotted.keeps_slots("{place1}:from {place2}:to {place2}:to")
+
+
+def test_a_number_said_in_words_comes_back_in_words(reader):
+    slotted = reader.read("before twenty-five minutes", "en", respell=True).slotted(in_words=False)
+    assert slotted.fill("do {n1} minut.", "cs") == "do dvaceti pěti minut."
 
 
 def test_a_fifth_number_takes_the_first_label_again(reader):

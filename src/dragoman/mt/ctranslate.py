@@ -19,14 +19,14 @@ from dragoman.mt.model_text import direction_tag
 OPUS_VOCABULARIES = ("source.spm", "target.spm")
 
 _MAX_PIECES = 250
-_BATCH_ROWS = 24
+BATCH_ROWS = 24
 # Each worker takes one batch on one thread, so a single sentence never uses more than one core.
-_WORKERS = min(os.cpu_count() or 1, 4)
+WORKERS = min(os.cpu_count() or 1, 4)
 
 
 def _load(folder: Path) -> ctranslate2.Translator:
     return ctranslate2.Translator(
-        str(folder), compute_type="int8", intra_threads=1, inter_threads=_WORKERS
+        str(folder), compute_type="int8", intra_threads=1, inter_threads=WORKERS
     )
 
 
@@ -37,7 +37,7 @@ def _search(
         rows,
         beam_size=beam,
         num_hypotheses=beam,
-        max_batch_size=_BATCH_ROWS,
+        max_batch_size=BATCH_ROWS,
         max_input_length=_MAX_PIECES,
         max_decoding_length=longest_output(max(map(len, rows), default=0)),
         length_penalty=0,
@@ -76,7 +76,7 @@ class TravelModel:
         results = self._model.score_batch(
             [self._row(text, source) for text, _ in rows],
             [self._pieces.encode(target, out_type=str) for _, target in rows],
-            max_batch_size=_BATCH_ROWS,
+            max_batch_size=BATCH_ROWS,
             max_input_length=_MAX_PIECES,
         )
         return [_by_word(result.tokens, result.log_probs) for result in results]

@@ -13,7 +13,7 @@ class Signals(NamedTuple):
     """Each grows with doubt. Losses are negative log probabilities."""
 
     mean_loss: float
-    worst_loss: float
+    total_loss: float
     # The same for the source, as a translation of the candidate.
     mean_return_loss: float
     worst_return_loss: float
@@ -22,6 +22,8 @@ class Signals(NamedTuple):
     invented: float
     # Of the source word that the model has seen least.
     rarity: float
+    # Words of the candidate that the training text never had, which are often no words at all.
+    coined: float
     length: float
 
 
@@ -30,7 +32,7 @@ class Gate:
     """The defaults only serve to collect the signals from which the real ones are fitted."""
 
     bias: float = 3.0
-    weights: tuple[float, ...] = (1.0, 0.2, 0.5, 0.1, 0.2, 0.2, 1.0, 0.0)
+    weights: tuple[float, ...] = (1.0, 0.05, 0.5, 0.1, 0.2, 0.2, 1.0, 0.5, 0.0)
     threshold: float = 0.5
 
     @classmethod

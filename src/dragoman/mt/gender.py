@@ -70,6 +70,10 @@ def without_gender(czech: str) -> str:
     )
 
 
+def says_a_woman_speaks(czech: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:jsem (?:\w+ )?(?:těhotná|vdaná)|kojím)\b", czech))
+
+
 def is_feminine(czech: str) -> bool:
     """May be fooled by a noun ("jsem u divadla"), so it only ever ranks candidates."""
     for clause in _CLAUSE.findall(czech.lower()):

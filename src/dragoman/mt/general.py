@@ -54,7 +54,7 @@ class GeneralTranslator:
         if text.islower():
             text = self.lexicon.with_capitals(text, language)
         for item in reversed(sentence.items):
-            if item.kind in ("code", "name") or (item.kind == "place" and language == "en"):
+            if item.kind == "code" or (item.kind in ("name", "place") and language == "en"):
                 text = text[: item.start] + item.render("nom") + text[item.end :]
         if text[-1].isalnum():
             text += "?" if _QUESTION[language].match(text.lower()) else "."

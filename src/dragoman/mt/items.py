@@ -17,6 +17,8 @@ class Item:
     # The item in source words, where the model can be trusted to try those too.
     words: str | None = None
     prefers_words: bool = False
+    # A number that was said in words comes back in words, fitted to the text before and after it.
+    spell: Callable[[str, str], str] | None = None
 
 
 def fixed(text: str) -> Callable[[str], str]:

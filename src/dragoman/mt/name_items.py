@@ -70,18 +70,16 @@ def find_other_names(text: str, language: Language, lexicon: Lexicon) -> Iterato
         end = _end_of_name(words, at, introduced, language, lexicon)
         if end > at:
             item = _name(text, words, at, end, introduced, language)
-            if not introduced and _has_met(words[at:end], language, lexicon):
+            name = text[item.start : item.end].lower()
+            # The model may have a translation for a name that it has met: Denmark, Dánsko.
+            if (
+                not introduced
+                and name in lexicon.capitalised[language]
+                and name not in _given_names()
+            ):
                 item = replace(item, words=text[item.start : item.end], prefers_words=True)
             yield item
         at = max(end, at + 1)
-
-
-def _has_met(name: list[Word], language: Language, lexicon: Lexicon) -> bool:
-    """The model may have a translation for a name that it has met: Denmark, Dánsko."""
-    lowered = [word.text.lower() for word in name]
-    return lowered[0] not in _given_names() and all(
-        lexicon.count(word, language) for word in lowered
-    )
 
 
 def _end_of_name(
@@ -109,7 +107,12 @@ def _end_of_name(
     # "My name is misspelled" and "pan doktor" name nobody.
     may_be_name = count(first) < _COMMON[language] and not first.text.endswith(("ed", "ing", "lt"))
     is_person = is_given(first) or (introduced and (has_capital(first) or may_be_name))
-    if not (is_person or is_foreign(first) or (has_capital(first) and not first.opens_sentence)):
+    # At the start of a sentence, a capital needs the next word to bear it out.
+    is_marked = has_capital(first) and (
+        not first.opens_sentence
+        or (not count(first) and not first.ends_clause and has_capital(words[at + 1]))
+    )
+    if not (is_person or is_foreign(first) or is_marked):
         return at
     end = at + 1
     while (
@@ -121,7 +124,17 @@ def _end_of_name(
             break
         end += 1
     is_strange = any(count(word) < _FAMILIAR for word in words[at:end])
-    return end if is_person or is_strange else at
+    is_street = end > at + 1 and words[end - 1].text in ("Street", "Road", "Avenue", "Lane")
+    return end if is_person or is_strange or is_street else at
+
+
+def _nominative(name: str) -> str:
+    """Only where the ending leaves no doubt: Svobodovi may be to Mr Svoboda or to Mr Svobod."""
+    stem = re.sub("(?:ovi|em|ou|[auyě])$", "", name)
+    bases = [base for base in (name, stem, f"{stem}a") if base.lower() in _given_names()]
+    if name.endswith(("ou", "y", "ě")):
+        bases.reverse()
+    return bases[0] if bases else re.sub("(?<=ov)(?:é|ou)$", "á", name)
 
 
 def _name(
@@ -134,7 +147,8 @@ def _name(
     preposition = words[at - 1].folded if at and words[at].before == " " else ""
     is_person = introduced or words[at].text.lower() in _given_names()
     if is_person or not _PLACED[language].fullmatch(preposition):
-        return Item(start, stop, "name", fixed(name))
+        base = name if language == "en" else " ".join(map(_nominative, name.split()))
+        return Item(start, stop, "name", fixed(base))
     if language == "en":
         return _place(start, stop, Place.by_rule(name), language)
     role = PREPOSITION_ROLES.get(preposition)

@@ -3,42 +3,13 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 from dragoman.languages import Language, other_language
 from dragoman.mt.items import Item, fixed
 from dragoman.text.numbers import Number, find_numbers
 from dragoman.text.spoken import number_in_words
-
-_UNITS = {
-    "mg": ("milligrams", "miligramů"),
-    "mcg": ("micrograms", "mikrogramů"),
-    "µg": ("micrograms", "mikrogramů"),
-    "g": ("grams", "gramů"),
-    "kg": ("kilos", "kilo"),
-    "ml": ("millilitres", "mililitrů"),
-    "km/h": ("kilometres an hour", "kilometrů za hodinu"),
-    "km": ("kilometres", "kilometrů"),
-    "cm": ("centimetres", "centimetrů"),
-    "mm": ("millimetres", "milimetrů"),
-    "m": ("metres", "metrů"),
-    "min": ("minutes", "minut"),
-    "hod": ("hours", "hodin"),
-    "%": ("percent", "procent"),
-    "°c": ("degrees", "stupňů"),
-    "°": ("degrees", "stupňů"),
-    "kč": ("crowns", "korun"),
-    "czk": ("crowns", "korun"),
-    "€": ("euros", "eur"),
-    "eur": ("euros", "eur"),
-    "$": ("dollars", "dolarů"),
-    "usd": ("dollars", "dolarů"),
-    "£": ("pounds", "liber"),
-    "gbp": ("pounds", "liber"),
-}
-_AMOUNT = r"(?<![\w/@.-])(\d+(?:[.,]\d+)*)"
-_UNIT_AFTER = re.compile(rf"(?i){_AMOUNT}(?:,-)? ?({'|'.join(map(re.escape, _UNITS))})(?![\w/@-])")
-_CURRENCY_BEFORE = re.compile(rf"(?i)([€$£]|\b(?:czk|eur|usd|gbp) ) ?{_AMOUNT}\b")
-_RANGE = re.compile(r"(?<![\w+-])(?<!\d )(\d\d?(?::\d\d)?) ?[-–] ?(\d\d?(?::\d\d)?)(?![\w-]| \d)")
 
 _ADDRESS = re.compile(
     r"(?<![\w.+-])(?:[\w.+-]+@[\w-]+(?:\.[\w-]+)+|(?:https?://|www\.)\S*[\w/]"
@@ -48,6 +19,9 @@ _DIGIT_GROUPS = re.compile(
     r"(?<![\w.,:])(?:\+|\((?=\d+\)))?\d+(?:(?:[ /-]|\) ?| \()\d+)*(?![\w:]|[.,]\d)"
 )
 _DATE = re.compile(r"\b\d\d?(?:/\d\d?/|\.\d\d?\.)\d{2,4}\b")
+_SPELLED = re.compile(
+    r"(?<![\w'-])(?:\w(?:-\w){2,}|[A-Z](?: [A-Z]){2,}|[A-Z]{2,}-[A-Z]+)(?![\w'-])"
+)
 _MIXED = re.compile(r"(?<![\w/-])(?=[\w/-]*\d)(?=[\w/-]*[^\W\d])\w+(?:[/-]\w+)*")
 _NUMBER_WITH_WORD = re.compile(r"(?i)\d+(?:st|nd|rd|th|[ap]m|x|krát|(?:-?[^\W\d]{3,})+)")
 _LETTERED = re.compile(
@@ -64,23 +38,11 @@ _MONTH = (
 _PHONE_DIGITS = 7
 
 
-def with_units_in_words(text: str, language: Language) -> str:
-    """The model has learned "500 milligrams" and "20 euros", not "500mg" and "€20"."""
-
-    def spelled(amount: str, unit: str) -> str:
-        name = _UNITS[unit.lower().strip()][language == "cs"]
-        return f"{amount} {re.sub(r's(?= |$)', '', name) if amount == '1' else name}"
-
-    text = _CURRENCY_BEFORE.sub(lambda match: spelled(match[2], match[1]), text)
-    text = _RANGE.sub(r"\1 to \2" if language == "en" else r"\1 až \2", text)
-    text = re.sub(r"(?<!\S)[-−](?=\d)", "minus ", text)
-    text = re.sub(r"(?<=\b\d)[x×](?!\w)", " times" if language == "en" else "krát", text)
-    return _UNIT_AFTER.sub(lambda match: spelled(match[1], match[2]), text)
-
-
 def find_codes(text: str) -> Iterator[Item]:
     """What is copied letter for letter."""
-    for match in itertools.chain(_ADDRESS.finditer(text), _DATE.finditer(text)):
+    for match in itertools.chain(
+        _ADDRESS.finditer(text), _DATE.finditer(text), _SPELLED.finditer(text)
+    ):
         yield Item(*match.span(), "code", fixed(match[0]))
     for match in _MIXED.finditer(text):
         if not _NUMBER_WITH_WORD.fullmatch(match[0]):
@@ -100,7 +62,12 @@ def find_number_items(text: str, language: Language) -> Iterator[Item]:
         yield Item(run[0].start, run[-1].end, "code", fixed(" ".join(n.value for n in run)))
     for number in numbers:
         if item := _as_item(text, number, language):
-            yield item
+            in_words = item.end == number.end and not text[item.start].isdigit()
+            yield replace(item, spell=partial(_spell, number, language)) if in_words else item
+
+
+def _spell(number: Number, language: Language, before: str, after: str) -> str:
+    return number_in_words(number.value, other_language(language), before, after, number.kind)
 
 
 def _dictated_runs(text: str, numbers: Sequence[Number]) -> list[list[Number]]:

@@ -6,7 +6,8 @@ from dragoman.languages import Language
 from dragoman.mt.items import Item, without_overlaps
 from dragoman.mt.lexicon import Lexicon
 from dragoman.mt.name_items import find_listed_names, find_other_names
-from dragoman.mt.number_items import find_codes, find_number_items, with_units_in_words
+from dragoman.mt.notation import in_plain_notation
+from dragoman.mt.number_items import find_codes, find_number_items
 from dragoman.mt.slots import Slotted
 from dragoman.mt.words import WORD
 from dragoman.names.places import Gazetteer
@@ -31,7 +32,7 @@ class Reader:
     lexicon: Lexicon
 
     def read(self, text: str, language: Language, *, respell: bool) -> Sentence:
-        text = with_units_in_words(text, language)
+        text = in_plain_notation(text, language)
         items = self._items(text, language)
         if respell and (respelled := self._respelled(text, language, items)) != text:
             text, items = respelled, self._items(respelled, language)

@@ -12,6 +12,7 @@ from dragoman.names.declension import with_preposition
 from dragoman.text.spoken import spoken_form
 
 _FILLED = re.compile(rf"(?:\b([vszkVSZK])e? )?{SLOT.pattern}(\.(?=.))?")
+_GLUED = re.compile(r"\}(?!krát|let|denn|minut|hodin|měsíč|týden)\w")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ class Slotted:
 
     def keeps_slots(self, translation: str) -> bool:
         labels = Counter(kind + number for kind, number, _ in SLOT.findall(translation))
-        return labels == {label: len(items) for label, items in self.items.items()}
+        expected = {label: len(items) for label, items in self.items.items()}
+        return labels == expected and not _GLUED.search(translation)
 
     def fill(self, translation: str, target: Language) -> str:
         """A slot that the model made up is left out."""
@@ -53,14 +55,18 @@ class Slotted:
             item = next(waiting.get(kind + number, iter(())), None)
             if item is None:
                 return preposition + stop
-            text = item.render(role or "nom")
-            text += "" if text.endswith(".") else stop
+            text, after = item.render(role or "nom"), translation[slot.end() :]
+            is_ordinal = text.endswith(".")
+            if item.spell and not after[:1].isalpha():
+                text = item.spell(translation[: slot.start()] + preposition + " ", after)
+            text += "" if is_ordinal else stop
             # A role such as "to" brings its own preposition.
             if not preposition or (kind == "place" and role in ("to", "in", "from")):
                 return text
             return f"{_vocalised(preposition, text) if target == 'cs' else preposition} {text}"
 
         text = " ".join(_FILLED.sub(filled, translation).split())
+        text = re.sub(r"(?<=\d) (?=krát\b)", "", text)
         return re.sub(r"(?<=\d\.)\.$|(?<=\() | (?=[,.?!](?: |$))", "", text)
 
 

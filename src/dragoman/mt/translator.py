@@ -6,7 +6,7 @@ from typing import Protocol
 
 from dragoman.languages import Language, other_language
 from dragoman.models.cache import ModelChoice
-from dragoman.mt.gender import in_feminine, without_gender
+from dragoman.mt.gender import in_feminine, says_a_woman_speaks, without_gender
 from dragoman.mt.memory import PhraseMemory
 from dragoman.mt.model_text import SLOT, to_model_text
 from dragoman.mt.reading import Reader, Sentence
@@ -92,5 +92,5 @@ def _finished(translation: Translation, source: Language, feminine: bool) -> Tra
     text = translation.text
     if source == "en":
         text = without_gender(text)
-        text = in_feminine(text) if feminine else text
+        text = in_feminine(text) if feminine or says_a_woman_speaks(text) else text
     return replace(translation, text=capitalised(text))

@@ -83,8 +83,8 @@ def _try_out(
         parts = [next(results) for _ in line]
         yield _Outcome(
             min((part.signals for part in parts), key=translator.gate.confidence),
-            any(translator.certain_doubts(part.candidate) for part in parts),
-            probe.is_right(" ".join(part.candidate.text for part in parts)),
+            any(part.certain_doubts for part in parts),
+            probe.is_right(" ".join(part.text for part in parts)),
         )
 
 
