@@ -19,10 +19,9 @@ lint:
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# torch is left out, since resolving it would bring in CUDA; install.sh adds its CPU build.
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-	--overrides requirements/without-torch.in pyproject.toml requirements/torch-needs.in
+	--overrides requirements/overrides.in pyproject.toml requirements/torch-needs.in
 
 lock:
 	$(LOCK) --extra dev -o requirements/test.txt
-	$(LOCK) --extra train --constraints requirements/test.txt -o requirements/run.txt
+	$(LOCK) --extra train --extra gtts --constraints requirements/test.txt -o requirements/run.txt

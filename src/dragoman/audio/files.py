@@ -33,11 +33,10 @@ def stream_audio(path: Path) -> Iterator[Samples]:
             yield from _mono(resampler.resample(None))
     except av.FFmpegError as error:
         raise DragomanError(
-            f"{path} is damaged or is not audio (WAV, FLAC, MP3, OGG or M4A)"
+            f"{path} is empty, damaged or not audio (WAV, FLAC, MP3, OGG or M4A)"
         ) from error
     except OSError as error:
-        cause = "it is empty" if path.is_file() and not path.stat().st_size else error.strerror
-        raise DragomanError(f"can't read {path}: {cause}") from error
+        raise DragomanError(f"can't read {path}: {error.strerror}") from error
 
 
 def _mono(frames: list[av.AudioFrame]) -> Iterator[Samples]:

@@ -81,7 +81,6 @@ class Dialogue:
         self._play(self._prompts["introduction"])
         self._give_notice()
         self._play(self._prompts["emergency"])
-        self._play(self._prompts["invitation"])
         self._greets_until_s = self._speaks_until_s
 
     def hear(self, frame: Samples) -> None:
@@ -119,6 +118,10 @@ class Dialogue:
         _, job = work = self._speculation or (utterance, self._submit(utterance.audio))
         self._speculation = None
         job.confirm()
+        waiting = self._unanswered[-1] if self._unanswered else None
+        if waiting and utterance.end_s - waiting[0][0].start_s < _LONGEST_TURN_S:
+            # The caller went on before the answer came, so it was all one turn.
+            self._open_turn = self._unanswered.pop() + self._open_turn
         self._open_turn.append(work)
         if ends_turn or utterance.end_s - self._open_turn[0][0].start_s > _LONGEST_TURN_S:
             self._unanswered.append(self._open_turn)

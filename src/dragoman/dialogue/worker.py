@@ -101,7 +101,7 @@ def prepare_engines(settings: Settings) -> tuple[Pipeline, Ready]:
     english = load_synthesiser(settings, "en")
     prompts = load_prompts(english, ModelCache(settings.cache))
     # The first run of each engine is slow, and no caller should be the one to wait for it.
-    pipeline.interpret(prompts["invitation"])
+    pipeline.interpret(prompts["introduction"])
     if pipeline.synthesiser:
         pipeline.synthesiser.speak("Dobrý den.")
     return pipeline, Ready((*pipeline.models, english.model), prompts)

@@ -106,7 +106,9 @@ class Dialler:
             call = await agent.dial(self.uri)
             outcome = await asyncio.wait_for(events.get(), _ANSWER_TIMEOUT_S)
         except TimeoutError:
-            raise DragomanError(f"no answer from {self.uri}: is `dragoman serve` running?") from None
+            raise DragomanError(
+                f"no answer from {self.uri}: is `dragoman serve` running?"
+            ) from None
         except (BaresipError, ValueError) as error:
             raise DragomanError(f"the call to {self.uri} failed: {error}") from error
         if outcome.event is Event.CALL_CLOSED:

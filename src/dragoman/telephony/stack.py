@@ -74,7 +74,10 @@ async def create_agent(
     names = tuple(name for codec in codecs for name in _CODECS[codec])
     extra = ("video_codecs=none", *(["catchall=yes"] if catch_all else []))
     try:
-        identity = Account(audio_codecs=names, extra_params=extra, **account)
+        identity = Account(audio_codecs=names, extra_params=extra, **account).aor()
+        if catch_all:
+            # An account that names a transport takes calls over no other.
+            identity = identity.replace(";transport=udp>", ">")
         # A transfer would have the line dial, at its operator's cost, wherever a caller likes.
         return await UserAgent.create(runtime, identity, transfer_policy="reject")
     except (ValueError, BaresipError) as error:

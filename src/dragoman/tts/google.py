@@ -17,7 +17,9 @@ class GoogleVoice:
         try:
             import gtts
         except ImportError as error:
-            raise ModelUnavailable('the gtts voice needs `pip install ".[gtts]"`') from error
+            raise ModelUnavailable(
+                "the gtts voice needs the gTTS package: run `make install`"
+            ) from error
         self._gtts = gtts
         self._language = language
 

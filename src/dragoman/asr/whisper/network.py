@@ -36,6 +36,10 @@ class Step:
     alignment: Samples
     cache: Arrays
 
+    def best_next(self, row: int) -> list[tuple[int, float]]:
+        tokens, scores = self.best_tokens[row, -1], self.best_scores[row, -1]
+        return list(zip(tokens.tolist(), scores.tolist(), strict=True))
+
 
 class WhisperNetwork:
     def __init__(self, folder: Path, threads: int | None = None) -> None:

@@ -51,13 +51,12 @@ def beam_search(
         options = [
             (sum(path.scores) + score, row, token, score)
             for row, path in enumerate(live)
-            for token, score in zip(
-                step.best_tokens[row, -1].tolist(), step.best_scores[row, -1].tolist(), strict=True
-            )
-            if path.tokens or token != end_token
+            for rank, (token, score) in enumerate(step.best_next(row))
+            # Stopping early is cheaper than any hard word, so a path ends only where it wants to.
+            if token != end_token or (rank == 0 and path.tokens)
         ]
         options = sorted(options, reverse=True)[:_BEAMS]
-        floor = max([options[0][0], *(sum(path.scores) for path in finished)]) - _BEAM_WIDTH
+        floor = options[0][0] - _BEAM_WIDTH
         following, parents = [], []
         for total, row, token, score in options:
             if total < floor:
@@ -74,8 +73,14 @@ def beam_search(
             else:
                 following.append(path)
                 parents.append(row)
-        stuck = following and (following[0].loops or len(following[0].tokens) >= most_tokens)
-        if stuck or not following or len(finished) >= _BEAMS:
+        if not following or _is_hopeless(following[0], finished, most_tokens):
             return sorted(finished, key=lambda path: -path.mean_score) or following[:1]
         live = following
         step = network.decode(heard, [[path.tokens[-1]] for path in live], step, parents)
+
+
+def _is_hopeless(leader: Beam, finished: list[Beam], most_tokens: int) -> bool:
+    # Two sure tokens, a full stop and the end, are the most that it is likely to gain.
+    at_best = sum(leader.scores) / (len(leader.scores) + 2)
+    beaten = any(path.mean_score > at_best for path in finished)
+    return beaten or leader.loops or len(leader.tokens) >= most_tokens

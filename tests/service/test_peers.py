@@ -1,0 +1,121 @@
+"""Calls from other SIP programs. The speech is synthetic unless a test says otherwise."""
+
+import select
+import socket
+import subprocess
+from pathlib import Path
+
+import jiwer
+import pytest
+import soundfile
+
+from dragoman.audio.files import read_audio
+from dragoman.audio.samples import Audio, joined, silence
+from dragoman.text.normalize import normalize
+from tests.support import sipp
+from tests.support.programs import free_port, program, serving
+
+GREETING_S = 10
+MODULES = Path("/usr/lib/baresip/modules")
+
+
+def after_greeting(speech):
+    return joined([silence(GREETING_S), speech, silence(7)]).resampled(8000).samples
+
+
+def call_with_baresip(service, folder, speech, number):
+    """Gives what came back over RTP after the greeting."""
+    if not MODULES.is_dir():
+        pytest.skip("needs Debian's baresip-core")
+    samples = after_greeting(speech)
+    soundfile.write(folder / "say.wav", samples, 8000, "PCM_16")
+    (folder / "accounts").write_text(f"<sip:{number}@127.0.0.1>;regint=0;audio_codecs=PCMU\n")
+    modules = "".join(f"module {name}.so\n" for name in ("g711", "aufile", "sndfile"))
+    (folder / "config").write_text(
+        f"sip_listen 127.0.0.1:{free_port()}\nnet_interface 127.0.0.1\nmodule_path {MODULES}\n"
+        f"{modules}module_tmp account.so\nmodule_app menu.so\nsnd_path {folder}\n"
+        f"audio_source aufile,{folder}/say.wav\naudio_player aufile,{folder}/played.wav\n"
+    )
+    seconds = str(len(samples) // 8000)
+    command = [program("baresip"), "-4", "-f", folder, "-t", seconds, "-e", f"/dial {service.uri}"]
+    subprocess.run(command, check=True, capture_output=True, stdin=subprocess.DEVNULL, timeout=60)
+    [received] = folder.glob("dump-*-dec.wav")
+    return Audio(read_audio(received).samples[GREETING_S * 16000 :]).trimmed()
+
+
+def test_baresip_gets_czech_that_can_be_understood(
+    service, tmp_path, english_voice, czech_listener
+):
+    reply = call_with_baresip(
+        service, tmp_path, english_voice.speak("I need a doctor."), "420777123201"
+    )
+    call, [turn] = service.ended_call("201")
+    assert call.end_reason == "hung_up"
+    assert normalize(turn.heard, "en") == normalize("I need a doctor.", "en")
+    assert "lékař" in turn.translation or "doktor" in turn.translation
+    heard_back = czech_listener(reply)
+    assert jiwer.cer(normalize(turn.translation, "cs"), normalize(heard_back, "cs")) < 0.3
+
+
+def test_a_real_recording_comes_back_in_czech(service, tmp_path, shared_data, czech_listener):
+    whole = read_audio(shared_data / "speech/en-telephone/caller-0002f70f7386445b-02.flac")
+    question = Audio(whole.samples[int(1.7 * 16000) :])
+    reply = call_with_baresip(service, tmp_path, question, "420777123202")
+    _, [turn] = service.ended_call("202")
+    assert "send me a new one" in turn.heard
+    assert "poslat" in turn.translation
+    assert (
+        jiwer.cer(normalize(turn.translation, "cs"), normalize(czech_listener(reply), "cs")) < 0.3
+    )
+
+
+def test_sipp_completes_a_call_that_is_logged(service, tmp_path, english_voice, recogniser):
+    samples = after_greeting(english_voice.speak("Where is the hospital?"))
+    soundfile.write(tmp_path / "say.alaw", samples, 8000, "ALAW", format="RAW")
+    speak = '<nop><action><exec rtp_stream="say.alaw,1,8"/></action></nop>'
+    wait = f'<pause milliseconds="{len(samples) // 8 - 3000}"/>'
+    number = "+420777123203"
+    sipp.run_sipp(tmp_path, service.sip, sipp.connect(number) + speak + wait + sipp.hang_up(number))
+    call, [turn] = service.ended_call("203")
+    assert (turn.outcome, turn.translation) == ("translated", "Kde je nemocnice?")
+    assert {"recognition", "translation", "synthesis"} <= turn.stage_ms.keys()
+    assert turn.models["recognition"] == recogniser.model.name
+    assert "hospital" in recogniser.recognise(read_audio(service.data / turn.audio_path), "en").text
+    assert len(call.caller_hash) == 64
+    for file in [service.log, *filter(Path.is_file, service.data.rglob("*"))]:
+        assert b"777123203" not in file.read_bytes()
+    assert "hospital" not in service.log.read_text()
+
+
+def test_a_call_over_tcp(service, tmp_path):
+    steps = sipp.connect("555204") + '<pause milliseconds="300"/>' + sipp.hang_up("555204")
+    sipp.run_sipp(tmp_path, service.sip, steps, "-t", "t1")
+    assert service.ended_call("204")[0].end_reason == "hung_up"
+
+
+def test_a_transfer_is_declined_and_nobody_is_called(service, tmp_path):
+    with socket.socket(type=socket.SOCK_DGRAM) as target:
+        target.bind(("127.0.0.1", 0))
+        refer_to = f"Refer-To: <sip:premium@127.0.0.1:{target.getsockname()[1]}>"
+        declined = '<action><ereg regexp="SIP/2.0 603" check_it="true" assign_to="1"/></action>'
+        steps = (
+            sipp.connect("555205")
+            + sipp.request("REFER", "555205", 2, refer_to)
+            + '<recv response="202"/><recv request="NOTIFY"/>'
+            + sipp.ANSWER_OK
+            + f'<recv request="NOTIFY">{declined}</recv><Reference variables="1"/>'
+            + sipp.ANSWER_OK
+            + sipp.hang_up("555205")
+        )
+        sipp.run_sipp(tmp_path, service.sip, steps)
+        assert not select.select([target], [], [], 0.5)[0]
+
+
+def test_the_line_hangs_up_when_the_media_stops(tmp_path):
+    (tmp_path / "short.alaw").write_bytes(b"\xd5" * 4000)
+    speak = '<nop><action><exec rtp_stream="short.alaw,1,8"/></action></nop>'
+    with serving(tmp_path / "data", DRAGOMAN_SIP__MEDIA_TIMEOUT_S="1") as service:
+        for number, media in (("555206", speak), ("555207", "")):
+            steps = sipp.connect(number) + media + '<recv request="BYE" timeout="15000"/>'
+            sipp.run_sipp(tmp_path, service.sip, steps + sipp.ANSWER_OK)
+            assert service.ended_call(number[-3:])[0].end_reason == "media_timeout"

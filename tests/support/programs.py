@@ -1,0 +1,106 @@
+"""The real programs that tests run."""
+
+import os
+import random
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from dragoman.store.call_log import CallLog
+
+DRAGOMAN = str(Path(sys.executable).with_name("dragoman"))
+
+
+def program(name):
+    path = shutil.which(name) or shutil.which(name, path="/usr/sbin")
+    return path or pytest.skip(f"needs the program {name}")
+
+
+def dragoman(*arguments, **variables):
+    return subprocess.run(
+        [DRAGOMAN, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        env=os.environ | {"DRAGOMAN_MT__EN_CS": "builtin"} | variables,
+    )
+
+
+def free_port():
+    """Even, with the three after it free too (TLS, RTCP), and below the system's own range."""
+    while True:
+        port = random.SystemRandom().randrange(10_000, 30_000, 4)
+        try:
+            for offset in range(4):
+                for kind in (socket.SOCK_DGRAM, socket.SOCK_STREAM):
+                    with socket.socket(type=kind) as probe:
+                        probe.bind(("127.0.0.1", port + offset))
+        except OSError:
+            continue
+        return port
+
+
+def eventually(condition, timeout_s=60):
+    deadline = time.monotonic() + timeout_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.05)
+    return value
+
+
+class Service:
+    def __init__(self, data, variables):
+        self.data = data
+        self.sip = f"127.0.0.1:{free_port()}"
+        self.web = f"127.0.0.1:{free_port()}"
+        self.uri = f"sip:anyone@{self.sip}"
+        self.log = data.with_suffix(".log")
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [DRAGOMAN, "serve", "--data", data, "--sip", self.sip, "--web", self.web],
+                stdout=log,
+                stderr=log,
+                env=os.environ | {"DRAGOMAN_MT__EN_CS": "builtin"} | variables,
+            )
+
+    def get(self, path):
+        try:
+            with urllib.request.urlopen(f"http://{self.web}{path}", timeout=30) as answer:
+                return answer.status, answer.read().decode()
+        except urllib.error.HTTPError as refusal:
+            return refusal.code, refusal.read().decode()
+        except OSError:
+            return None, ""
+
+    def is_healthy(self):
+        assert self.process.poll() is None, self.log.read_text()
+        return self.get("/healthz")[0] == 200
+
+    def calls(self):
+        return list(CallLog(self.data).latest(100))
+
+    def ended_call(self, suffix):
+        """The call from a number that ends in `suffix`, and its turns."""
+
+        def find():
+            return [c for c in self.calls() if c[0].caller_suffix == suffix and c[0].end_reason]
+
+        return eventually(find)[-1]
+
+
+@contextmanager
+def serving(data, **variables):
+    service = Service(data, variables)
+    try:
+        eventually(service.is_healthy, 180)
+        yield service
+    finally:
+        service.process.kill()
+        service.process.wait()
