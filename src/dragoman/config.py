@@ -92,10 +92,16 @@ class TurnSettings(_Section):
     end_silence_ms: int = Field(default=500, ge=200, le=5000)
 
 
+class KaldiSettings(_Section):
+    model: str = "facebook/wav2vec2-base-960h"
+
+
 class AsrSettings(_Section):
-    engine: Literal["whisper"] = "whisper"
+    engine: Literal["whisper", "kaldi"] = "whisper"
     model: str = "openai/whisper-base"
+    lm: UserPath | None = None
     threads: int | None = Field(default=None, ge=1, le=256)
+    kaldi: KaldiSettings = KaldiSettings()
 
 
 class MtSettings(_Section):

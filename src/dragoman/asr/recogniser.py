@@ -31,6 +31,15 @@ class Hypothesis:
 
 
 @dataclass(frozen=True)
+class NameSpan:
+    """`text[start:end]` is a place in its Czech spelling. A `rival` sounded nearly as likely."""
+
+    start: int
+    end: int
+    rival: str | None = None
+
+
+@dataclass(frozen=True)
 class Transcript:
     """Hypotheses are ranked, and there are none for no speech. The words are those of the first.
 
@@ -43,6 +52,7 @@ class Transcript:
     words: tuple[Word, ...] = ()
     confidence: float = 0.0
     confident: bool = False
+    names: tuple[NameSpan, ...] = ()
 
     @property
     def text(self) -> str:
