@@ -6,15 +6,14 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from dragoman.corpus_files import CORPUS as CORPUS
+from dragoman.corpus_files import corpus_files as corpus_files
 from dragoman.errors import DragomanError
 from dragoman.languages import Language
 from dragoman.mt.model_text import ROLES, SLOT_KINDS, to_model_text, without_punctuation
 from dragoman.text.tables import Row, read_rows
 
 CORPUS_SLOT = re.compile(rf"\{{({'|'.join(SLOT_KINDS).upper()})(\d?)(?::({'|'.join(ROLES)}))?\}}")
-# A wheel carries the corpus inside the package; a checkout has it at its root.
-_IN_PACKAGE = Path(__file__).parents[1] / "corpus"
-CORPUS = _IN_PACKAGE if _IN_PACKAGE.is_dir() else Path(__file__).parents[3] / "corpus"
 
 _MAX_LENGTH = 600
 _HEADINGS = (
@@ -39,10 +38,6 @@ class Pair:
         """One pair in a hundred, never trained on. The choice stays put as the corpus grows."""
         words = without_punctuation(to_model_text(self.english))
         return len(words.split()) > 3 and zlib.crc32(words.encode()) % 100 == 0
-
-
-def corpus_files() -> list[Path]:
-    return sorted(CORPUS.glob("*.tsv"))
 
 
 def read_corpus() -> list[Pair]:
