@@ -53,6 +53,7 @@ def test_czech(text, spoken):
         ("At 6.30 pm on the 3rd", "At six thirty pm on the third"),
         ("Booking XK42B, 480391", "Booking X K four two B, four eight zero three nine one"),
         ("2-3 days at -5 °C", "two to three days at minus five degrees Celsius"),
+        ("A seat in 12A at 7am", "A seat in twelve eigh at seven AM"),
         ("in 1968", "in nineteen sixty eight"),
     ],
 )

@@ -51,4 +51,4 @@ def normalize(
         elif line.strip():
             raise DragomanError(f"Line {number} has no column {column}: tabs separate columns.")
         if keepempty or (at < len(cells) and cells[at]):
-            print("\t".join(cells))
+            sys.stdout.buffer.write("\t".join(cells).encode() + b"\n")

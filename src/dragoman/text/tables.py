@@ -75,11 +75,13 @@ def _split(text: str, name: str, delimiter: str, quoted: bool) -> list[Row]:
     rows, line_number = [], 1
     try:
         for cells in reader:
-            if any(trimmed := [cell.strip() for cell in cells]):
+            if any(trimmed := [cell.replace("\xa0", " ").strip() for cell in cells]):
                 rows.append((line_number, trimmed))
             line_number = reader.line_num + 1
     except csv.Error as error:
         raise DragomanError(
             f"{name}, line {line_number}: {error}. Check the quotation marks of this row."
         ) from error
-    return rows
+    # A delimiter at the end of every line makes no column.
+    width = max((at + 1 for _, cells in rows for at, cell in enumerate(cells) if cell), default=0)
+    return [(line_number, cells[:width]) for line_number, cells in rows]

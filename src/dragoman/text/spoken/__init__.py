@@ -14,8 +14,8 @@ _VULGAR_FRACTIONS = {"½": (",5", "1/2"), "¼": (",25", "1/4"), "¾": (",75", "3
 def spoken_form(text: str, language: Language) -> str:
     """Words, letter case and sentence punctuation stay. No digit remains."""
     text = spell_addresses(_plain(text, language), language)
-    expand = english.expand_abbreviations if language == "en" else czech.expand_abbreviations
-    return " ".join(spell_numbers(expand(text), language).split())
+    spell_out = english.spell_out if language == "en" else czech.spell_out
+    return " ".join(spell_out(text).split())
 
 
 def spell_numbers(text: str, language: Language) -> str:

@@ -67,7 +67,11 @@ _DAY, _MONTH = "(0?[1-9]|[12][0-9]|3[01])", "(0?[1-9]|1[0-2])"
 _HOUR = "([01]?[0-9]|2[0-4])"
 
 
-def expand_abbreviations(text: str) -> str:
+def spell_out(text: str) -> str:
+    return spell_numbers(_expand_abbreviations(text))
+
+
+def _expand_abbreviations(text: str) -> str:
     text = _ABBREVIATION.sub(_abbreviation, text)
     text = _INITIALS.sub(lambda match: spell_letters(match[0], "cs"), text)
     text = re.sub(r"(?<![0-9-])(?<![0-9-] )\b(?:Kč|CZK)\b(?! ?[0-9])", "korun", text)

@@ -53,9 +53,13 @@ _BEFORE_CODE = re.compile(r"\b(?:pin|code|number|reference)(?: is|:)? $", re.IGN
 _CONTEXT_CHARACTERS = 24
 
 
-def expand_abbreviations(text: str) -> str:
-    """The synthesiser knows the English ones."""
-    return re.sub(r"(?<![0-9] )\b(?:Kč|CZK)\b(?! ?[0-9])", "crowns", text)
+def spell_out(text: str) -> str:
+    """eSpeak knows English abbreviations, but takes "7 am" for a verb and "A" for an article."""
+    text = spell_numbers(re.sub(r"(?i)(?<=[0-9]) ?am\b", " AM", text))
+    text = re.sub(r"\b(?:Kč|CZK)\b", "crowns", text)
+    if text.isupper():
+        return text
+    return re.sub(r"(?<=[a-zA-Z] )A\b(?![.'])|\bA(?= [A-Z]\b)", "eigh", text)
 
 
 def spell_numbers(text: str) -> str:

@@ -44,8 +44,7 @@ _RUNS = re.compile(r"[0-9]+|[^\W\d_]+|.")
 
 def spell_letters(letters: str, language: Language) -> str:
     if language == "en":
-        # A lone "A" would be read as the article.
-        return " ".join("ay" if letter == "A" else letter for letter in letters.upper())
+        return " ".join(letters.upper())
     return " ".join(_CZECH_LETTERS.get(letter, letter) for letter in letters.lower())
 
 
