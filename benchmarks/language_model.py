@@ -21,7 +21,9 @@ from dragoman.mt.pairs import read_pairs
 from dragoman.text.tables import read_rows
 
 CORPUS = Path(__file__).parents[1] / "corpus"
-SEED_SENTENCES, TUNING_SENTENCES = 5000, 1000
+SEED_SENTENCES, HELD_OUT_SENTENCES = 5000, 1000
+# The corpus's other files teach general words, and would tune a model away from travel.
+TRAVEL_FILES = ("dialogues", "getting", "help", "mishaps", "people", "stay", "visitor")
 PATH = click.Path(path_type=Path)
 
 
@@ -37,8 +39,9 @@ def written(path: Path, lines: Iterable[str]) -> Path:
 
 
 def travel_sentences() -> list[str]:
-    """The corpus's English without slots, each sentence once, in a fixed random order."""
-    pairs = (pair for path in sorted(CORPUS.glob("*.tsv")) for pair in read_pairs(path))
+    """English without slots, each sentence once, in a fixed random order."""
+    paths = (path for path in CORPUS.glob("*.tsv") if path.name.startswith(TRAVEL_FILES))
+    pairs = (pair for path in paths for pair in read_pairs(path))
     english = sentences_of((pair.english for pair in pairs if "{" not in pair.english), "en")
     sentences = sorted({" ".join(words) for words in english})
     random.Random(0).shuffle(sentences)
@@ -54,8 +57,8 @@ def experiment(pool: Path, test: Path, column: int, output: Path) -> None:
     """Selected against random text, and a mixture against its parts."""
     output.mkdir(parents=True, exist_ok=True)
     travel = travel_sentences()
-    tune = written(output / "tune.txt", travel[:TUNING_SENTENCES])
-    travel = travel[TUNING_SENTENCES:]
+    tune = written(output / "tune.txt", (travel.pop() for _ in range(HELD_OUT_SENTENCES)))
+    held_out = [travel.pop().split() for _ in range(HELD_OUT_SENTENCES)]
     seed = Text(path=written(output / "seed.txt", travel[:SEED_SENTENCES]))
     general = [
         " ".join(words) for words in sentences_of(read_lines(*sorted(pool.glob("*.txt"))), "en")
@@ -74,8 +77,11 @@ def experiment(pool: Path, test: Path, column: int, output: Path) -> None:
         record = json.loads(arpa.with_suffix(".json").read_text(encoding="utf-8"))
         size = sum(corpus["words"] for corpus in record["corpora"])
         weights = " ".join(f"{corpus['weight']:.2f}" for corpus in record["corpora"])
-        perplexity = LanguageModel.load(arpa).perplexity(scored).without_unknown
-        print(f"{name:28} {size:9} {sum(record['ngrams']):9} {perplexity:10.1f}  {weights}")
+        model = LanguageModel.load(arpa)
+        scores = "".join(
+            f"{model.perplexity(text).without_unknown:9.1f}" for text in (held_out, scored)
+        )
+        print(f"{name:28} {size:9} {sum(record['ngrams']):9}{scores}  {weights}")
         return size
 
     def random_text(size: int) -> Corpus:
@@ -86,10 +92,10 @@ def experiment(pool: Path, test: Path, column: int, output: Path) -> None:
             lines.append(line)
         return Corpus(path=written(output / "random.txt", lines))
 
-    print(f"{'model':28} {'words':>9} {'n-grams':>9} {'perplexity':>10}  weights")
+    print(f"{'model':28} {'words':>9} {'n-grams':>9}{'held out':>9}{'test':>9}  weights")
     whole = Corpus(path=pool / "*.txt")
     for name, selection in {
-        "perplexity-200": Selection(like=seed, max_perplexity=200),
+        "perplexity-80": Selection(like=seed, max_perplexity=80),
         "difference-0": Selection(like=seed, max_cross_entropy_difference=0),
     }.items():
         selected = Corpus(path=whole.path, select=selection)
@@ -126,7 +132,7 @@ def selection(pool: Path, lines: int) -> None:
 @click.argument("arpa", type=PATH)
 def queries(arpa: Path) -> None:
     """The CPU time to load a model and to score a word."""
-    sentences = [sentence.split() for sentence in travel_sentences()[:TUNING_SENTENCES]]
+    sentences = [sentence.split() for sentence in travel_sentences()[:HELD_OUT_SENTENCES]]
     start = time.process_time()
     model = LanguageModel.load(arpa)
     loaded = time.process_time()

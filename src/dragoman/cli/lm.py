@@ -52,7 +52,7 @@ def select(
         pool=read_lines(*files),
     )
     blocks = (block for path in files for block in read_blocks(path))
-    sys.stdout.writelines(selection.select(selector, blocks, workers))
+    sys.stdout.buffer.writelines(map(str.encode, selection.select(selector, blocks, workers)))
 
 
 @lm.command()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 from pathlib import Path
 
 import numpy as np
@@ -92,7 +92,7 @@ class Ngrams:
         id_of, tokens = self.ids.get, []
         for words in sentences:
             tokens.append(START)
-            tokens += [id_of(word, UNKNOWN) for word in words]
+            tokens += map(id_of, words, repeat(UNKNOWN))
             tokens.append(END)
         return np.array(tokens, dtype=np.int64)
 

@@ -86,8 +86,8 @@ class Selector:
         words = np.diff(starts, append=len(tokens)) - 2
 
         def per_word(log_probs: Floats) -> Floats:
-            totals: Floats = np.add.reduceat(log_probs, starts)
-            return -totals / (words + 1)
+            mean: Floats = -np.add.reduceat(log_probs, starts) / (words + 1)
+            return mean
 
         kept = (limits.min_words <= words) & (words <= limits.max_words)
         unknown = np.add.reduceat(tokens == UNKNOWN, starts, dtype=np.int64)
