@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dragoman.mt.sentences import split_sentences, tidy
+from dragoman.mt.sentences import split_clauses, split_sentences, tidy
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,14 @@ def test_hesitations_and_idle_capitals_go(heard, clean):
 )
 def test_sentences_are_told_from_abbreviations(language, sentences):
     assert split_sentences(" ".join(sentences), language) == sentences
+
+
+def test_a_long_sentence_is_cut_between_its_main_clauses():
+    first, second = (
+        "Late last night my wife and I lost our bags,",
+        "and now we can't pay the hotel.",
+    )
+    assert split_clauses(f"{first} {second}", "en") == [first, second]
 
 
 @settings(derandomize=True, deadline=None)

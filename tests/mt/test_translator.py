@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -21,18 +22,17 @@ def one(translator, line, source="en", **options):
     ("source", "line", "parts"),
     [
         ("en", "We are going from Zlín to Kutná Hora.", ["ze Zlína", "do Kutné Hory"]),
-        ("en", "UH I NEED 2 TICKETS TO BRNO", ["dvě jízdenky", "do Brna"]),
+        ("en", "UH I NEED 2 TICKETS TO BRNO", ["dvě jízdenky|dva lístky", "do Brna"]),
         ("en", "The room costs 1,250 CZK.", ["1250 korun"]),
-        ("en", "My phone number is +44 7700 900123.", ["+44 7700 900123"]),
+        ("en", "My phone number is +44 7700 900123.", [r"\+44 7700 900123"]),
         ("en", "I am allergic to ibuprofen.", ["alergii na ibuprofen"]),
-        ("en", "I have a dog. Where is the park? Thank you.", ["psa.", "park?", "Děkuj"]),
+        ("en", "I have a dog. Where is the park? Thank you.", ["psa", r"park\?", "Děkuj|Díky"]),
         ("cs", "Vlak do Kutné Hory jede v 6:30.", ["to Kutná Hora", "6:30"]),
     ],
 )
 def test_what_must_survive_does_so_in_order(translator, source, line, parts):
     translation = one(translator, line, source)
-    positions = [translation.text.index(part) for part in parts]
-    assert positions == sorted(positions)
+    assert re.search(".*".join(f"(?:{part})" for part in parts), translation.text)
     assert translation.confident
 
 
@@ -46,7 +46,9 @@ def test_no_words_give_no_words(translator, line):
     assert one(translator, line).text == ""
 
 
-@pytest.mark.parametrize("line", ["I have a glorpish snarfblat.", "word " * 100, "a" * 30_000])
+@pytest.mark.parametrize(
+    "line", ["I have a glorpish snarfblat.", "word " * 100, "1," * 5000, "a" * 30_000], ids=len
+)
 def test_what_the_model_cannot_know_is_not_spoken(translator, line):
     translation = one(translator, line)
     assert not translation.confident

@@ -24,7 +24,6 @@ class Signals(NamedTuple):
     rarity: float
     # Words of the candidate that the training text never had, which are often no words at all.
     coined: float
-    length: float
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Gate:
     """The defaults only serve to collect the signals from which the real ones are fitted."""
 
     bias: float = 3.0
-    weights: tuple[float, ...] = (1.0, 0.05, 0.5, 0.1, 0.2, 0.2, 1.0, 0.5, 0.0)
+    weights: tuple[float, ...] = (1.0, 0.05, 0.5, 0.1, 0.2, 0.2, 1.0, 0.5)
     threshold: float = 0.5
 
     @classmethod

@@ -35,8 +35,7 @@ _QUESTION = {
 class GeneralTranslator:
     engine: Engine
     lexicon: Lexicon
-    # It knows far more words than the lexicon does.
-    respells = False
+    is_small = False
 
     def translate(self, sentences: Sequence[Sentence]) -> list[Translation]:
         if not sentences:

@@ -10,7 +10,7 @@ from dragoman.mt.lexicon import Lexicon
 from dragoman.mt.words import words_of
 
 _PLAIN_ENGLISH = re.compile(
-    r"\w+n't|not|no|never|cannot|no(?:thing|body)(?:'s)?|none|nowhere|neither|without"
+    r"\w+n't|not|no|never|cannot|no(?:thing|body)(?:'s)?|none|nowhere|neither|without|unless"
 )
 _LOOSE_ENGLISH = re.compile(
     r"\b(?:un(?!der|cle|i[tfvo])\w+|non\w*|nor|nope|\w+less|hardly|barely|free|fail\w*|lack\w*"
@@ -20,7 +20,7 @@ _LOOSE_ENGLISH = re.compile(
 )
 _PLAIN_CZECH = re.compile(r"ne\w*|nikoli|nikoliv")
 _LOOSE_CZECH = re.compile(
-    r"bez\w*|žádn\w+|nejen\w*|z[aá]k[aá]z\w+|chyb[íě]\w*|mimo|aniž|teprve|doš(?:el|l\w)|jedno"
+    r"bez\w*|žádn\w+|nejen\w*|z[aá]k[aá]z\w+|chyb[íě]\w*|mimo|aniž|ledaže|teprve|doš(?:el|l\w)|jedno"
 )
 # These negate by themselves only where there is no verb: "nic víc".
 _CZECH_PRONOUNS = re.compile(r"ni(?:c|kd\w+|ko\w+|kam|kým|č[eíé]\w*|jak)|ani")

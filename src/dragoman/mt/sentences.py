@@ -29,6 +29,18 @@ _ABBREVIATION = {
         r"(?<!\w)(?:(?i:dr|mudr|ing|mgr|prof|sv|např|tzv|tj|č|ul|nám|tel|cca|p|hl)|[A-Z])$"
     ),
 }
+_NEW_CLAUSE = {
+    "en": re.compile(
+        r"(?i); |, (?=(?:but|so|because) )"
+        r"|,? (?=(?:and|but|so|because) (?:now |then )?"
+        r"(?:i|we|he|she|they|there|it(?:'s| is| was))\b)"
+    ),
+    "cs": re.compile(r"(?i); |,? (?=(?:ale|takže|protože|a pak|a potom) )"),
+}
+_COMMA = re.compile(", ")
+# A small model begins to drop words at the first length, and loses whole clauses at the second.
+_EASY_WORDS, _HARD_WORDS = 14, 22
+_CLAUSE_WORDS = 5
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -84,6 +96,23 @@ def _goes_on(before: str, mark: str, after: str, language: Language) -> bool:
         or (re.search(shortened, before) and not after[:1].isupper())
         or (language == "en" and re.search(r"(?i)\w no$", before) and after[:1].isdigit())
     )
+
+
+def split_clauses(sentence: str, language: Language) -> list[str]:
+    """A long sentence as its clauses, each but the last ending in a comma."""
+    main_clauses = _cut_at(_NEW_CLAUSE[language], sentence, _EASY_WORDS)
+    return [clause for main in main_clauses for clause in _cut_at(_COMMA, main, _HARD_WORDS)]
+
+
+def _cut_at(boundary: re.Pattern[str], text: str, most_words: int) -> list[str]:
+    clauses, start = [], 0
+    for cut in boundary.finditer(text) if len(text.split()) > most_words else ():
+        left, right = text[start : cut.start()], text[cut.end() :]
+        is_subject = re.search(r"(?i)\bmy \w+$", left) and right.lower().startswith("and i ")
+        if min(len(left.split()), len(right.split())) >= _CLAUSE_WORDS and not is_subject:
+            clauses.append(f"{left},")
+            start = cut.end()
+    return [*clauses, text[start:]]
 
 
 def _cut_to_size(sentence: str) -> list[str]:

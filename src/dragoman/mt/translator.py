@@ -10,18 +10,19 @@ from dragoman.mt.gender import in_feminine, says_a_woman_speaks, without_gender
 from dragoman.mt.memory import PhraseMemory
 from dragoman.mt.model_text import SLOT, to_model_text
 from dragoman.mt.reading import Reader, Sentence
-from dragoman.mt.sentences import MAX_WORDS, capitalised, split_sentences, tidy
+from dragoman.mt.sentences import MAX_WORDS, capitalised, split_clauses, split_sentences, tidy
 from dragoman.mt.translation import Translation, joined
 
 __all__ = ["Direction", "Translation", "Translator"]
 
 MAX_LINE_LENGTH = 20_000
+MAX_SENTENCE_LENGTH = 800
 
 
 class SentenceTranslator(Protocol):
     @property
-    def respells(self) -> bool:
-        """Whether a word that the lexicon lacks had better be taken for a misspelling."""
+    def is_small(self) -> bool:
+        """A small model needs slips respelled, and long sentences cut into clauses."""
 
     def translate(self, sentences: Sequence[Sentence]) -> list[Translation]: ...
 
@@ -44,35 +45,38 @@ class Translator:
     def translate(
         self, lines: Sequence[str], source: Language, *, feminine: bool = False
     ) -> list[Translation]:
-        parts = [self._parts(line, source) for line in lines]
-        waiting = [part for row in parts for part in row if isinstance(part, Sentence)]
+        rows = [self._parts(line, source) for line in lines]
+        waiting = [part for row in rows for part, _ in row if isinstance(part, Sentence)]
         answers = iter(self._directions[source].translator.translate(waiting))
         translations = (
-            joined([_ended_like(p, next(answers)) if isinstance(p, Sentence) else p for p in row])
-            for row in parts
+            joined(
+                [_ended(next(answers) if isinstance(p, Sentence) else p, mark) for p, mark in row]
+            )
+            for row in rows
         )
         return [_finished(translation, source, feminine) for translation in translations]
 
-    def _parts(self, line: str, source: Language) -> list[Translation | Sentence]:
-        """Each sentence: translated if the memory has it, or else ready for the model."""
+    def _parts(self, line: str, source: Language) -> list[tuple[Translation | Sentence, str]]:
+        """Each sentence, from the memory or ready for the model, and its last character."""
         if len(line) > MAX_LINE_LENGTH:
-            return [
-                Translation("", False, 0.0, (f"the line is over {MAX_LINE_LENGTH} characters",))
-            ]
+            return [(_refusal(f"the line is over {MAX_LINE_LENGTH} characters"), "")]
         text = tidy(line, source)
         sentences = split_sentences(text, source)
-        if len(sentences) > 1 and (known := self.memory.look_up(to_model_text(text), source)):
-            return [Translation(known, True, 1.0)]
-        parts = [self._recall(sentence, source) for sentence in sentences]
-        if any(len(sentence.split()) == MAX_WORDS for sentence in sentences):
-            parts.append(Translation("", False, 0.0, ("a sentence is too long",)))
-        return parts
+        if sentences and (known := self.memory.look_up(to_model_text(text), source)):
+            return [(Translation(known, True, 1.0), "")]
+        is_too_long = any(len(sentence.split()) == MAX_WORDS for sentence in sentences)
+        if self._directions[source].translator.is_small:
+            sentences = [clause for whole in sentences for clause in split_clauses(whole, source)]
+        parts = [(self._recall(part.rstrip(","), source), part[-1]) for part in sentences]
+        return [*parts, (_refusal("a sentence is too long"), "")] if is_too_long else parts
 
     def _recall(self, text: str, source: Language) -> Translation | Sentence:
+        if len(text) > MAX_SENTENCE_LENGTH:
+            return _refusal(f"a sentence is over {MAX_SENTENCE_LENGTH} characters")
         if known := self.memory.look_up(to_model_text(text), source):
             return Translation(known, True, 1.0)
         direction = self._directions[source]
-        sentence = direction.reader.read(text, source, respell=direction.translator.respells)
+        sentence = direction.reader.read(text, source, respell=direction.translator.is_small)
         slotted = sentence.slotted()
         # A name or a number by itself needs no model.
         is_bare = SLOT.sub("", slotted.text).strip(" .?!") == "" and ":" not in slotted.text
@@ -81,10 +85,14 @@ class Translator:
         return sentence
 
 
-def _ended_like(sentence: Sentence, translation: Translation) -> Translation:
-    """In Czech the mark is often all that makes a question."""
-    if sentence.text.endswith("?") and translation.text:
-        return replace(translation, text=translation.text.rstrip(".!?") + "?")
+def _refusal(reason: str) -> Translation:
+    return Translation("", False, 0.0, (reason,))
+
+
+def _ended(translation: Translation, mark: str) -> Translation:
+    """A clause goes on after its comma; in Czech only the mark may make a question."""
+    if mark in ("?", ",") and translation.text:
+        return replace(translation, text=translation.text.rstrip(".!?,") + mark)
     return translation
 
 

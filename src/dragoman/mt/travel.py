@@ -104,7 +104,6 @@ class Candidate:
             invented=_surprise(self.invented),
             rarity=(1 + min(counts, default=math.inf)) ** -0.5,
             coined=sum(word not in known for word in words_of(self.hypothesis.text)),
-            length=math.log(len(self._return_losses)),
         )
 
     @property
@@ -123,7 +122,7 @@ class TravelTranslator:
     model: TravelModel
     lexicon: Lexicon
     gate: Gate
-    respells = True
+    is_small = True
 
     def translate(self, sentences: Sequence[Sentence]) -> list[Translation]:
         return [self._verdict(candidate) for candidate in self.best_candidates(sentences)]
@@ -141,16 +140,16 @@ class TravelTranslator:
         return [by_position[at] for at in range(len(sentences))]
 
     def _best_of_batch(self, sentences: Sequence[Sentence]) -> list[Candidate]:
-        """Most sentences pass at once; others get more search, and numbers put another way."""
+        """Most sentences pass at once; others get their numbers put another way, or more search."""
         best = self._attempt([(sentence, sentence.slotted()) for sentence in sentences], _FIRST)
         retries: list[tuple[int, Slotted]] = []
         for at, first in enumerate(best):
             if first.faults or self.gate.confidence(first.signals) < self.gate.threshold:
-                ways = [
-                    first.source,
-                    *(first.sentence.slotted(in_words=way) for way in (False, True)),
-                ]
-                retries += [(at, way) for way in {way.text: way for way in ways}.values()]
+                ways = [first.sentence.slotted(in_words=choice) for choice in (False, True)]
+                new = {way.text: way for way in ways if way.text != first.source.text}
+                retries += [(at, way) for way in new.values()]
+            if first.faults:
+                retries.append((at, first.source))
         again = self._attempt([(sentences[at], way) for at, way in retries], _SECOND)
         for (at, _), candidate in zip(retries, again, strict=True):
             best[at] = max(best[at], candidate, key=self._merit)

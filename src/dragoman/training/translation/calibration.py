@@ -22,10 +22,11 @@ from dragoman.training.translation.alignment import learn_lexicon
 
 log = logging.getLogger(__name__)
 
-# The bar is set as low as keeps this share of the development sentences from being spoken wrong...
-_WRONG_AND_SPOKEN = 0.04
-# ...but within these bounds, so that neither a lucky nor a weak model makes the gate pointless.
-_THRESHOLDS = np.arange(0.5, 0.81, 0.01)
+# The threshold rises until few enough of all sentences are spoken wrong, or until so many of the
+# right ones are stopped that the line would be tiresome to use.
+_THRESHOLDS = np.arange(50, 86) / 100
+_WRONG_AND_SPOKEN = 0.025
+_RIGHT_BUT_STOPPED = 0.12
 _PENALTY = 4.0
 
 
@@ -99,7 +100,8 @@ def _fit(outcomes: Sequence[_Outcome]) -> Gate:
     confidences = np.array([gate.confidence(outcome.signals) for outcome in open_cases])
     for threshold in _THRESHOLDS:
         spoken = confidences >= threshold
-        if (spoken & ~right).sum() <= _WRONG_AND_SPOKEN * len(outcomes):
+        is_safe = (spoken & ~right).sum() <= _WRONG_AND_SPOKEN * len(outcomes)
+        if is_safe or (right & ~spoken).sum() >= _RIGHT_BUT_STOPPED * right.sum():
             break
     log.info(
         "Of %d development sentences, %d are right, %d right and spoken, %d wrong and spoken",
@@ -108,7 +110,7 @@ def _fit(outcomes: Sequence[_Outcome]) -> Gate:
         (spoken & right).sum(),
         (spoken & ~right).sum(),
     )
-    return Gate(gate.bias, gate.weights, round(float(threshold), 2))
+    return Gate(gate.bias, gate.weights, float(threshold))
 
 
 def _regress(
