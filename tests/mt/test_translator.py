@@ -22,11 +22,11 @@ def one(translator, line, source="en", **options):
     ("source", "line", "parts"),
     [
         ("en", "We are going from Zlín to Kutná Hora.", ["ze Zlína", "do Kutné Hory"]),
-        ("en", "UH I NEED 2 TICKETS TO BRNO", ["dvě jízdenky|dva lístky", "do Brna"]),
+        ("en", "UH I NEED 2 ROOMS IN BRNO", ["dva pokoje", "v Brně"]),
         ("en", "The room costs 1,250 CZK.", ["1250 korun"]),
         ("en", "My phone number is +44 7700 900123.", [r"\+44 7700 900123"]),
         ("en", "I am allergic to ibuprofen.", ["alergii na ibuprofen"]),
-        ("en", "I have a dog. Where is the park? Thank you.", ["psa", r"park\?", "Děkuj|Díky"]),
+        ("en", "I have a car. Where is the park? Thank you.", ["auto", r"park\?", "Děkuj|Díky"]),
         ("cs", "Vlak do Kutné Hory jede v 6:30.", ["to Kutná Hora", "6:30"]),
     ],
 )
