@@ -2,10 +2,12 @@ import json
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
+from dragoman.cli._options import config_option
+from dragoman.errors import DragomanError
 from dragoman.languages import LANGUAGES, Language
 
 _FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
@@ -87,3 +89,58 @@ def perplexity(model: Path, files: tuple[Path, ...], language: Language, as_json
             f"or {result.without_unknown:.2f} without unknown words "
             f"({result.unknown_words} of {result.words} words in {result.sentences} sentences)"
         )
+
+
+@lm.command()
+@click.argument("recipe", type=_FILE)
+@click.argument("manifest", type=_FILE)
+@click.option("-o", "--output", required=True, type=_FOLDER, help="Gets the best model and plots.")
+@click.option("--max-perplexity", multiple=True, type=click.FloatRange(0, min_open=True))
+@click.option("--max-cross-entropy-difference", multiple=True, type=float)
+@click.option("--prune", multiple=True, type=click.FloatRange(0))
+@click.option(
+    "--acoustic-scale",
+    multiple=True,
+    type=click.FloatRange(0.1, 5),
+    default=(0.4, 0.55, 0.7, 0.9, 1.2),
+    show_default=True,
+)
+@click.option("--tune-on", type=click.Choice(["wer", "bleu"]), default="wer", show_default=True)
+@config_option
+def sweep(
+    recipe: Path,
+    manifest: Path,
+    output: Path,
+    max_perplexity: tuple[float, ...],
+    max_cross_entropy_difference: tuple[float, ...],
+    prune: tuple[float, ...],
+    acoustic_scale: tuple[float, ...],
+    tune_on: Literal["wer", "bleu"],
+    config: Path | None,
+) -> None:
+    """Tune RECIPE and the kaldi engine on the recordings that MANIFEST lists.
+
+    Repeat an option for each value to try. MANIFEST is a table with the columns file, text and,
+    for BLEU, translation.
+    """
+    from dragoman.config import load_settings
+    from dragoman.lm_bootstrap.recipe import load_recipe
+
+    try:
+        from dragoman.training import sweep as tuning
+        from dragoman.training.sweep_plots import plot
+        from dragoman.training.sweep_speech import read_manifest
+    except ModuleNotFoundError as error:
+        raise DragomanError(f"a sweep needs {error.name}: install dragoman[train]") from error
+
+    if max_perplexity and max_cross_entropy_difference:
+        raise click.UsageError("Vary --max-perplexity or --max-cross-entropy-difference, not both.")
+    limit: tuning.Limit = "max_perplexity" if max_perplexity else "max_cross_entropy_difference"
+    grid = tuning.Grid(limit, max_perplexity or max_cross_entropy_difference, prune, acoustic_scale)
+    outcome = tuning.sweep(
+        load_recipe(recipe), read_manifest(manifest), grid, tune_on, load_settings(config), output
+    )
+    plot(outcome, limit, tune_on, output)
+    for name, value in asdict(outcome.best).items():
+        if value is not None:
+            print(f"{limit if name == 'selection' else name} = {value:g}")

@@ -1,0 +1,1 @@
+"""The `kaldi` recogniser: Kaldi's decoders over a model that hears letters."""

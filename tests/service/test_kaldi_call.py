@@ -1,0 +1,23 @@
+"""A SIP call through the kaldi engine. The speech is synthetic."""
+
+import asyncio
+import re
+
+from dragoman.telephony.phone import dialler
+from tests.support.programs import serving
+
+
+def test_a_call_is_interpreted_and_its_words_are_not_kept(tmp_path, english_voice, czech_listener):
+    question = english_voice.speak("I need a doctor.")
+
+    async def call(uri):
+        async with dialler(uri) as line, line.call(["pcma"], "555120") as phone:
+            await phone.hear_greeting()
+            return await phone.say(question)
+
+    with serving(tmp_path / "data", DRAGOMAN_ASR__ENGINE="kaldi") as service:
+        reply = asyncio.run(call(service.uri))
+        _, [turn] = service.ended_call("120")
+        assert "wav2vec2" in service.get("/")[1]
+    assert re.search("lékař|doktor", czech_listener(reply.audio).lower())
+    assert (turn.outcome, turn.heard, turn.audio_path) == ("translated", None, None)
