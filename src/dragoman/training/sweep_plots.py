@@ -6,7 +6,6 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter
 
 from dragoman.training.sweep import Limit, Measure, Outcome, Trial
 
@@ -51,5 +50,5 @@ def _by_size(axes: Axes, trials: Sequence[Trial], limit: Limit, measure: Measure
                 fontsize=7,
                 color=line.get_color(),
             )
-    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.set_xscale("log")
     axes.legend(title=limit.replace("_", " ").capitalize(), fontsize=8, title_fontsize=8)

@@ -17,7 +17,7 @@ from dragoman.models.cache import ModelCache
 
 # In nats: another place this near to the best is its rival.
 _RIVAL_MARGIN = 2.0
-# On the development sets, this keeps nine in ten good sentences and a third of the garbled ones.
+# Set on telephone turns, travel phrases and synthetic sentences.
 _DOUBT_BELOW = 0.5
 # Garbled speech has a huge lattice, and no alternative in it is of any use.
 _GARBLED_BELOW = 0.2
