@@ -19,7 +19,7 @@ lint:
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --no-emit-package torch \
 	--overrides requirements/overrides.in pyproject.toml requirements/torch-needs.in
 
 lock:

@@ -5,7 +5,7 @@ import pytest
 
 from dragoman.asr.loading import load_recogniser
 from dragoman.asr.whisper.engine import WhisperRecogniser
-from dragoman.config import load_settings
+from dragoman.config import AsrSettings, load_settings
 from dragoman.models.cache import ModelCache
 from dragoman.tts.loading import load_synthesiser
 from dragoman.tts.piper import find_voice
@@ -46,5 +46,7 @@ def recogniser(settings):
 @pytest.fixture(scope="session")
 def czech_listener(settings):
     """Whisper small, since base can't make out Czech."""
-    listener = WhisperRecogniser("openai/whisper-small", ModelCache(settings.cache))
+    listener = WhisperRecogniser(
+        AsrSettings(model="openai/whisper-small"), ModelCache(settings.cache), None
+    )
     return lambda audio: listener.recognise(audio, "cs").text

@@ -94,12 +94,18 @@ class TurnSettings(_Section):
 
 class KaldiSettings(_Section):
     model: str = "facebook/wav2vec2-base-960h"
+    acoustic_scale: float = Field(default=0.7, ge=0.1, le=5)
+    beam: float = Field(default=14, ge=1, le=30)
+    lattice_beam: float = Field(default=3, gt=0, le=10)
+    max_active: int = Field(default=1500, gt=20, le=100_000)
+    n_best: int = Field(default=5, ge=1, le=100)
 
 
 class AsrSettings(_Section):
     engine: Literal["whisper", "kaldi"] = "whisper"
-    model: str = "openai/whisper-base"
+    model: str = "openai/whisper-small"
     lm: UserPath | None = None
+    lm_weight: float = Field(default=0.2, ge=0, le=5)
     threads: int | None = Field(default=None, ge=1, le=256)
     kaldi: KaldiSettings = KaldiSettings()
 

@@ -9,8 +9,8 @@ from faster_whisper.feature_extractor import FeatureExtractor
 
 from dragoman.asr.recogniser import transcribe_stream
 from dragoman.asr.whisper.features import FULL_WINDOW_POSITIONS, log_mel
+from dragoman.asr.whisper.hearing import Beam
 from dragoman.asr.whisper.network import WhisperNetwork
-from dragoman.asr.whisper.search import Beam
 from dragoman.audio.channel import through_g711
 from dragoman.audio.files import read_audio
 from dragoman.audio.samples import Audio, joined, silence

@@ -10,7 +10,7 @@ from dragoman.asr.recogniser import Hypothesis, Transcript
 from dragoman.audio.samples import FRAME_MS, FRAME_SAMPLES, Audio, silence
 from dragoman.config import load_settings
 from dragoman.dialogue.dialogue import Dialogue
-from dragoman.dialogue.pipeline import Unit
+from dragoman.dialogue.pipeline import Reading, Unit
 from dragoman.dialogue.prompts import prompt_texts
 from dragoman.mt.translator import Translation
 
@@ -168,3 +168,30 @@ def test_recording_by_choice(mode, key, kept):
     call.dialogue.press(key)
     assert call.wait(3).talk(1).wait(1).kept == [False, kept]
     assert ("recorded" in call.played) == kept
+
+
+def unclear_place():
+    readings = tuple(Reading(name, silence(1), unit(f"To {name}.")) for name in ("Telč", "Teplá"))
+    return Unit(unit("To Telč.").transcript, readings=readings)
+
+
+@pytest.mark.parametrize(
+    ("answer", "meant"),
+    [
+        ("The first one.", "TO TELČ."),
+        ("Um, second, please.", "TO TEPLÁ."),
+        ("One ticket.", "ONE TICKET."),
+    ],
+)
+def test_an_unclear_place_is_asked_about_and_other_words_start_a_new_turn(answer, meant):
+    call = Call(unclear_place(), unit(answer), unit("First.")).talk(1).wait(9).talk(1).wait(2)
+    asked, answered, later = (each.turn for each in call.talk(1).wait(1).answers)
+    assert (asked.outcome, asked.translation) == ("which_place", None)
+    assert (answered.translation, later.translation) == (meant, "FIRST.")
+
+
+def test_the_key_that_chooses_a_place_does_not_opt_in_to_recording():
+    call = Call(unclear_place(), mode="opt-in", greet=True).wait(7).talk(1).wait(9)
+    call.dialogue.press("1")
+    assert call.answers[-1].turn.translation == "TO TELČ."
+    assert call.wait(5).talk(1).wait(1).kept == [False] * 3

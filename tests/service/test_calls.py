@@ -39,7 +39,7 @@ def test_the_test_phone_keeps_the_order_of_its_turns(service, tmp_path, english_
 
 
 def test_four_codecs_at_once_and_a_fifth_call_is_busy(service, english_voice):
-    said = {"pcma": "hotel", "pcmu": "hospital", "g722": "museum", "opus": "restaurant"}
+    said = {"pcma": "hotel", "pcmu": "hospital", "g722": "museum", "opus": "station"}
     speech = {codec: english_voice.speak(f"Where is the {word}?") for codec, word in said.items()}
 
     async def converse(phone, codec):

@@ -1,5 +1,6 @@
 """The recogniser that the settings name."""
 
+from dragoman.asr.domain import load_domain
 from dragoman.asr.recogniser import Recogniser
 from dragoman.asr.whisper.engine import WhisperRecogniser
 from dragoman.config import Settings
@@ -7,4 +8,8 @@ from dragoman.models.cache import ModelCache
 
 
 def load_recogniser(settings: Settings) -> Recogniser:
-    return WhisperRecogniser(settings.asr.model, ModelCache(settings.cache), settings.asr.threads)
+    if settings.asr.engine == "kaldi":
+        from dragoman.asr.kaldi.engine import KaldiRecogniser
+
+        return KaldiRecogniser(settings.asr, ModelCache(settings.cache), load_domain(settings))
+    return WhisperRecogniser(settings.asr, ModelCache(settings.cache), load_domain(settings))

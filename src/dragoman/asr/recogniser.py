@@ -1,7 +1,7 @@
 """What a recogniser takes and gives."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from dragoman.audio.samples import Audio, Samples
@@ -57,6 +57,26 @@ class Transcript:
     @property
     def text(self) -> str:
         return self.hypotheses[0].text if self.hypotheses else ""
+
+    def readings(self, unclear: NameSpan) -> Iterator[tuple[str, "Transcript"]]:
+        """Each of a span's two places, with the transcript as it is if that one was meant."""
+        heard = self.text[unclear.start : unclear.end]
+        for place in filter(None, (heard, unclear.rival)):
+            text, shift = (
+                self.text[: unclear.start] + place + self.text[unclear.end :],
+                len(place) - len(heard),
+            )
+            names = tuple(
+                NameSpan(
+                    n.start + shift * (n.start > unclear.start),
+                    n.end + shift * (n.end >= unclear.end),
+                )
+                for n in self.names
+            )
+            yield (
+                place,
+                replace(self, hypotheses=(replace(self.hypotheses[0], text=text),), names=names),
+            )
 
 
 class Recogniser(Protocol):

@@ -60,5 +60,9 @@ def interpret(
                     }
                     click.echo(json.dumps(fields, ensure_ascii=False))
                 else:
-                    reply = turn.translation or f"({prompt_texts()['en'][str(turn.outcome)]})"
+                    places = " or ".join(reading.place for reading in turn.readings)
+                    prompt = prompt_texts()["en"].get(str(turn.outcome))
+                    reply = turn.translation or (
+                        f"({places}? {prompt})" if places else f"({prompt})"
+                    )
                     click.echo(f"{turn.heard}\n  → {reply}")

@@ -10,6 +10,7 @@ from dragoman.config import Settings
 from dragoman.dialogue.consent import Consent
 from dragoman.dialogue.pipeline import Unit
 from dragoman.dialogue.prompts import Prompts
+from dragoman.dialogue.question import PlaceQuestion
 from dragoman.dialogue.turn import Outcome, Turn
 from dragoman.vad.detector import VoiceDetector
 from dragoman.vad.utterances import Finished, Paused, Resumed, Utterance, UtteranceDetector
@@ -70,6 +71,7 @@ class Dialogue:
         self._speaks_until_s = 0.0
         self._greets_until_s: float | None = None
         self._speculation: _Work | None = None
+        self._question: PlaceQuestion | None = None
         self._open_turn: list[_Work] = []
         self._unanswered: deque[list[_Work]] = deque()
 
@@ -96,10 +98,14 @@ class Dialogue:
             self._stop_greeting()
         while self._unanswered and (turn := self._ready(self._unanswered[0])):
             self._unanswered.popleft()
-            self._answer(turn)
+            settled = self._question.settled_by(turn.heard) if self._question else None
+            self._answer(settled or turn, turn.end_s)
 
     def press(self, key: str) -> None:
-        if self._consent.agrees_by(key):
+        if self._question:
+            if settled := self._question.settled_by(key):
+                self._answer(settled, self._now_s)
+        elif self._consent.agrees_by(key):
             self._stop_greeting()
             self._give_notice()
 
@@ -140,12 +146,16 @@ class Dialogue:
                 job.cancel()
         return Turn(utterances, tuple(unit or Unit(failed=True) for unit in units))
 
-    def _answer(self, turn: Turn) -> None:
+    def _answer(self, turn: Turn, asked_s: float) -> None:
         if (outcome := turn.outcome) is None:
             return
         self._stop_greeting()
-        delay_s = max(self._now_s, self._speaks_until_s) - turn.end_s
+        delay_s = max(self._now_s, self._speaks_until_s) - asked_s
         self._on_answer(Answered(turn, delay_s, self._consent.covers(turn)))
+        self._question = PlaceQuestion(turn) if outcome is Outcome.WHICH_PLACE else None
+        if self._question:
+            self._play(self._question.spoken(self._prompts))
+            return
         if outcome is not Outcome.TRANSLATED:
             self._play(self._prompts[outcome])
             return

@@ -23,6 +23,15 @@ class Unit:
     stage_ms: dict[str, float] = field(default_factory=dict)
     models: tuple[ModelChoice, ...] = ()
     failed: bool = False
+    # Where two places sounded alike: the unit with each of them, and that place's name, spoken.
+    readings: tuple["Reading", ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    place: str
+    spoken_place: Audio | None
+    unit: Unit
 
 
 @dataclass(frozen=True)
@@ -34,30 +43,52 @@ class Pipeline:
     synthesiser: Synthesiser | None
 
     def interpret(self, audio: Audio, checkpoint: Callable[[], None] = lambda: None) -> Unit:
-        stage_ms: dict[str, float] = {}
-
-        @contextmanager
-        def stage(name: str) -> Iterator[None]:
-            checkpoint()
-            started = time.perf_counter()
-            yield
-            stage_ms[name] = (time.perf_counter() - started) * 1000
-
-        translation = speech = None
+        stage = _Stopwatch(checkpoint)
         with stage("recognition"):
             transcript = self.recogniser.recognise(audio, "en", checkpoint)
-        if transcript.confident and transcript.language == "en":
-            with stage("translation"):
-                [translation] = self.translator.translate([transcript.text], "en")
-            if translation.confident and self.synthesiser:
-                with stage("synthesis"):
-                    speech = self.synthesiser.speak(translation.text)
-        return Unit(transcript, translation, speech, stage_ms, self.models)
+        if not transcript.confident or transcript.language != "en":
+            return Unit(transcript, stage_ms=stage.elapsed_ms, models=self.models)
+        match [name for name in transcript.names if name.rival]:
+            case []:
+                return self._translate(transcript, stage)
+            case [unclear]:
+                readings = tuple(
+                    Reading(place, self._speak(place), self._translate(settled, stage))
+                    for place, settled in transcript.readings(unclear)
+                )
+            case _:
+                readings = ()
+        return Unit(transcript, stage_ms=stage.elapsed_ms, models=self.models, readings=readings)
+
+    def _translate(self, transcript: Transcript, stage: "_Stopwatch") -> Unit:
+        with stage("translation"):
+            places = [transcript.text[name.start : name.end] for name in transcript.names]
+            [translation] = self.translator.translate([transcript.text], "en", places=places)
+        with stage("synthesis"):
+            speech = self._speak(translation.text) if translation.confident else None
+        return Unit(transcript, translation, speech, stage.elapsed_ms, self.models)
+
+    def _speak(self, czech: str) -> Audio | None:
+        return self.synthesiser.speak(czech) if self.synthesiser else None
 
     @property
     def models(self) -> tuple[ModelChoice, ...]:
         voice = [self.synthesiser.model] if self.synthesiser else []
         return (self.recogniser.model, self.translator.models["en"], *voice)
+
+
+class _Stopwatch:
+    def __init__(self, checkpoint: Callable[[], None]) -> None:
+        self.elapsed_ms: dict[str, float] = {}
+        self._checkpoint = checkpoint
+
+    @contextmanager
+    def __call__(self, stage: str) -> Iterator[None]:
+        self._checkpoint()
+        started = time.perf_counter()
+        yield
+        spent_ms = (time.perf_counter() - started) * 1000
+        self.elapsed_ms[stage] = self.elapsed_ms.get(stage, 0) + spent_ms
 
 
 def load_pipeline(settings: Settings, *, speaks: bool = True) -> Pipeline:

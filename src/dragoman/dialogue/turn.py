@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from dragoman.asr.recogniser import Transcript
 from dragoman.audio.samples import Audio, joined
-from dragoman.dialogue.pipeline import Unit
+from dragoman.dialogue.pipeline import Reading, Unit
 from dragoman.languages import Language
 from dragoman.vad.utterances import Utterance
 
@@ -18,6 +18,7 @@ class Outcome(StrEnum):
     NOT_ENGLISH = "not_english"
     NOT_HEARD = "not_heard"
     NOT_TRANSLATED = "not_translated"
+    WHICH_PLACE = "which_place"
     TRANSLATED = "translated"
 
 
@@ -43,6 +44,15 @@ class Turn:
         """None for a noise or a hesitation, which needs no answer."""
         outcomes = set(map(_outcome, self.units))
         return next((outcome for outcome in Outcome if outcome in outcomes), None)
+
+    @property
+    def readings(self) -> tuple[Reading, ...]:
+        """Of the first place that is unclear."""
+        return next((unit.readings for unit in self.units if unit.readings), ())
+
+    def meaning(self, reading: Reading) -> "Turn":
+        units = (reading.unit if reading in unit.readings else unit for unit in self.units)
+        return Turn(self.utterances, tuple(units))
 
     @property
     def transcripts(self) -> list[Transcript]:
@@ -80,6 +90,9 @@ def _outcome(unit: Unit) -> Outcome | None:
         return None
     if unit.transcript.language != "en":
         return Outcome.NOT_ENGLISH
+    if unit.readings:
+        is_worth_asking = any(_outcome(r.unit) is Outcome.TRANSLATED for r in unit.readings)
+        return Outcome.WHICH_PLACE if is_worth_asking else Outcome.NOT_TRANSLATED
     if unit.translation is None:
         return Outcome.NOT_HEARD
     if not unit.translation.confident:

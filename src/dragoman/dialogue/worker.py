@@ -102,6 +102,7 @@ def prepare_engines(settings: Settings) -> tuple[Pipeline, Ready]:
     prompts = load_prompts(english, ModelCache(settings.cache))
     # The first run of each engine is slow, and no caller should be the one to wait for it.
     pipeline.interpret(prompts["introduction"])
+    pipeline.translator.translate(["Is the blue train to Brno late again?"], "en")
     if pipeline.synthesiser:
         pipeline.synthesiser.speak("Dobrý den.")
     return pipeline, Ready((*pipeline.models, english.model), prompts)

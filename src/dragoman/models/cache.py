@@ -17,6 +17,7 @@ _WHOLE_REPOSITORY = ("*.json", "*.spm", "*.model", "*.txt", "*.safetensors", "py
 
 # Each of these was run with this release. Other models follow their main branch when first fetched.
 _REVISIONS = {
+    "facebook/wav2vec2-base-960h": "22aad52d435eb6dbaf354bdad9b0da84ce7d6156",
     "openai/whisper-tiny": "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
     "openai/whisper-base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
     "openai/whisper-small": "973afd24965f72e36ca33b3055d56a652f456b4d",

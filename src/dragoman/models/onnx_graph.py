@@ -63,10 +63,19 @@ class Graph:
         return np.concatenate(weights), np.concatenate(biases)
 
     def linear(self, x: str, *names: str) -> str:
-        weight, bias = self.weight_and_bias(*names)
+        return self._product(x, *self.weight_and_bias(*names))
+
+    def _product(self, x: str, weight: Array, bias: Array) -> str:
         scales = np.abs(weight).max(1) / _LARGEST_LEVEL + 1e-12
         levels = np.rint(weight.T / scales).astype(np.int8)
         return self.op("DynamicQuantizeMatMul", x, levels, scales, "", bias, domain=_CONTRIB)
+
+    def linear_by_row(self, x: str, name: str) -> str:
+        """Where a few rows are huge, and one scale for all would flatten the rest."""
+        weight, bias = self.weight_and_bias(name)
+        peaks = self.op("Max", self.op("ReduceMax", x, [-1]), 1.0)
+        product = self._product(self.op("Div", x, peaks), weight, np.zeros_like(bias))
+        return self.op("Add", self.op("Mul", product, peaks), bias)
 
     def save(self, path: Path) -> None:
         graph = helper.make_graph(

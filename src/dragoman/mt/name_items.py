@@ -1,7 +1,7 @@
 """Places, medicines and people as items."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -40,6 +40,15 @@ def find_listed_names(text: str, language: Language, gazetteer: Gazetteer) -> It
         yield _medicine(found.start, found.end, found.medicine, language)
     for mention in gazetteer.find(text, language):
         yield _place(mention.start, mention.end, mention.place, language, mention.role)
+
+
+def find_marked_places(
+    text: str, language: Language, names: Sequence[str], gazetteer: Gazetteer
+) -> Iterator[Item]:
+    for name in names:
+        place = gazetteer.get(name) or Place.by_rule(name)
+        for found in re.finditer(rf"(?<!\w)(?:[Tt]he )?{re.escape(name)}(?!\w)", text):
+            yield _place(found.start(), found.end(), place, language)
 
 
 def _medicine(start: int, end: int, medicine: Medicine, language: Language) -> Item:

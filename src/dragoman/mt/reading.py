@@ -1,11 +1,12 @@
 """A source sentence made ready for any model: respelled, with its items found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dragoman.languages import Language
 from dragoman.mt.items import Item, without_overlaps
 from dragoman.mt.lexicon import Lexicon
-from dragoman.mt.name_items import find_listed_names, find_other_names
+from dragoman.mt.name_items import find_listed_names, find_marked_places, find_other_names
 from dragoman.mt.notation import in_plain_notation
 from dragoman.mt.number_items import find_codes, find_number_items
 from dragoman.mt.slots import Slotted
@@ -31,14 +32,16 @@ class Reader:
     gazetteer: Gazetteer
     lexicon: Lexicon
 
-    def read(self, text: str, language: Language, *, respell: bool) -> Sentence:
+    def read(
+        self, text: str, language: Language, *, respell: bool, places: Sequence[str] = ()
+    ) -> Sentence:
         text = in_plain_notation(text, language)
-        items = self._items(text, language)
+        items = self._items(text, language, places)
         if respell and (respelled := self._respelled(text, language, items)) != text:
-            text, items = respelled, self._items(respelled, language)
+            text, items = respelled, self._items(respelled, language, places)
         return Sentence(text, language, items)
 
-    def _items(self, text: str, language: Language) -> list[Item]:
+    def _items(self, text: str, language: Language, places: Sequence[str]) -> list[Item]:
         listed = list(find_listed_names(text, language, self.gazetteer))
         others = list(find_other_names(text, language, self.lexicon))
         # Horní Lhotka is not the listed Lhotka, nor is Jan Zlín a town.
@@ -50,7 +53,14 @@ class Reader:
             if not self._is_common(text[other.start : item.start], language)
         ]
         return without_overlaps(
-            [*find_codes(text), *longer, *listed, *find_number_items(text, language), *others]
+            [
+                *find_marked_places(text, language, places, self.gazetteer),
+                *find_codes(text),
+                *longer,
+                *listed,
+                *find_number_items(text, language),
+                *others,
+            ]
         )
 
     def _is_common(self, text: str, language: Language) -> bool:

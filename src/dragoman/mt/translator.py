@@ -43,9 +43,15 @@ class Translator:
         self.models = {source: direction.model for source, direction in directions.items()}
 
     def translate(
-        self, lines: Sequence[str], source: Language, *, feminine: bool = False
+        self,
+        lines: Sequence[str],
+        source: Language,
+        *,
+        feminine: bool = False,
+        places: Sequence[str] = (),
     ) -> list[Translation]:
-        rows = [self._parts(line, source) for line in lines]
+        """`places` are names in the lines that the recogniser has marked, so need no context."""
+        rows = [self._parts(line, source, places) for line in lines]
         waiting = [part for row in rows for part, _ in row if isinstance(part, Sentence)]
         answers = iter(self._directions[source].translator.translate(waiting))
         translations = (
@@ -56,7 +62,9 @@ class Translator:
         )
         return [_finished(translation, source, feminine) for translation in translations]
 
-    def _parts(self, line: str, source: Language) -> list[tuple[Translation | Sentence, str]]:
+    def _parts(
+        self, line: str, source: Language, places: Sequence[str]
+    ) -> list[tuple[Translation | Sentence, str]]:
         """Each sentence, from the memory or ready for the model, and its last character."""
         if len(line) > MAX_LINE_LENGTH:
             return [(_refusal(f"the line is over {MAX_LINE_LENGTH} characters"), "")]
@@ -67,16 +75,18 @@ class Translator:
         is_too_long = any(len(sentence.split()) == MAX_WORDS for sentence in sentences)
         if self._directions[source].translator.is_small:
             sentences = [clause for whole in sentences for clause in split_clauses(whole, source)]
-        parts = [(self._recall(part.rstrip(","), source), part[-1]) for part in sentences]
+        parts = [(self._recall(part.rstrip(","), source, places), part[-1]) for part in sentences]
         return [*parts, (_refusal("a sentence is too long"), "")] if is_too_long else parts
 
-    def _recall(self, text: str, source: Language) -> Translation | Sentence:
+    def _recall(self, text: str, source: Language, places: Sequence[str]) -> Translation | Sentence:
         if len(text) > MAX_SENTENCE_LENGTH:
             return _refusal(f"a sentence is over {MAX_SENTENCE_LENGTH} characters")
         if known := self.memory.look_up(to_model_text(text), source):
             return Translation(known, True, 1.0)
         direction = self._directions[source]
-        sentence = direction.reader.read(text, source, respell=direction.translator.is_small)
+        sentence = direction.reader.read(
+            text, source, respell=direction.translator.is_small, places=places
+        )
         slotted = sentence.slotted()
         # A name or a number by itself needs no model.
         is_bare = SLOT.sub("", slotted.text).strip(" .?!") == "" and ":" not in slotted.text

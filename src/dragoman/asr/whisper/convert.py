@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load_file
 
+from dragoman.asr.whisper.vocabulary import Vocabulary
 from dragoman.errors import DragomanError
 from dragoman.models.onnx_graph import Graph
 
@@ -33,6 +34,7 @@ def convert(source: Path, folder: Path) -> None:
         for name, tensor in load_file(source / "model.safetensors").items()
     }
     _encoder(Graph(weights), config).save(folder / "encoder.onnx")
+    generation["suppress_tokens"] += Vocabulary(source).in_other_scripts()
     _decoder(Graph(weights), config, generation).save(folder / "decoder.onnx")
     for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(source / name, folder / name)
@@ -125,6 +127,7 @@ def _decoder(graph: Graph, config: dict[str, Any], generation: dict[str, Any]) -
         if aligned := [head for at, head in generation["alignment_heads"] if at == layer]:
             alignments.append(graph.op("Gather", attention, aligned))
 
+    x = graph.op("Slice", x, graph.input("first_scored", [1], np.int64), [1 << 30], [1])
     logits = graph.linear(graph.layer_norm(x, "decoder.layer_norm"), "decoder.embed_tokens")
     scores = graph.op("LogSoftmax", logits)
     banned = np.zeros(len(embeddings), np.float32)
@@ -156,4 +159,4 @@ def _attend(graph: Graph, query: str, key: str, value: str, bias: str) -> tuple[
 
 def _feed_forward(graph: Graph, x: str, layer: str) -> str:
     hidden = graph.linear(graph.layer_norm(x, f"{layer}.final_layer_norm"), f"{layer}.fc1")
-    return graph.op("Add", x, graph.linear(graph.gelu(hidden), f"{layer}.fc2"))
+    return graph.op("Add", x, graph.linear_by_row(graph.gelu(hidden), f"{layer}.fc2"))

@@ -7,7 +7,8 @@ the rest, is put after the keys and values of each short window.
 """
 
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,10 @@ class Step:
     best_tokens: npt.NDArray[np.int64]
     alignment: Samples
     cache: Arrays
+
+    def rewound(self, tokens: int) -> "Step":
+        """To go on from after the first so many tokens."""
+        return replace(self, cache={name: past[:, :, :tokens] for name, past in self.cache.items()})
 
     def best_next(self, row: int) -> list[tuple[int, float]]:
         tokens, scores = self.best_tokens[row, -1], self.best_scores[row, -1]
@@ -65,13 +70,19 @@ class WhisperNetwork:
         return dict(zip(self._heard_names, heard, strict=True), score_bias=bias)
 
     def decode(
-        self, heard: Arrays, tokens: list[list[int]], after: Step | None, parents: list[int]
+        self,
+        heard: Arrays,
+        tokens: list[list[int]],
+        after: Step | None = None,
+        parents: Sequence[int] = (0,),
+        scored: int | None = None,
     ) -> Step:
-        """Row `i` of `tokens` follows row `parents[i]` of `after`."""
+        """Row `i` follows row `parents[i]` of `after`. `scored` keeps only the last scores."""
         cache = after.cache if after else self._no_past
         past, new = cache["past.key0"].shape[2], len(tokens[0])
         inputs = {
             "tokens": np.array(tokens),
+            "first_scored": np.array([new - (scored or new)]),
             "parents": np.array(parents),
             "positions": np.arange(past, past + new),
             "causal_bias": np.triu(np.full((new, past + new), -np.inf, np.float32), past + 1),

@@ -1,86 +1,63 @@
 """Beam search over Whisper's tokens."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from dragoman.asr.whisper.network import Arrays, Step, WhisperNetwork
-
-_BEAMS = 4
-# A path this far behind the best all but never wins. Dropping it leaves most steps with one row.
-_BEAM_WIDTH = 4.0
+from dragoman.asr.whisper.fusion import Fusion
+from dragoman.asr.whisper.hearing import Beam, Hearing
+from dragoman.asr.whisper.network import Step
 
 
 @dataclass(frozen=True)
-class Beam:
-    """Beside each token stand its log probability and the audio position that it attended to."""
+class BeamSearch:
+    fusion: Fusion | None
+    beams: int = 4
+    # A path this far behind the best seldom wins. Dropping it leaves most steps with one row.
+    width: float = 4.0
 
-    tokens: tuple[int, ...] = ()
-    scores: tuple[float, ...] = ()
-    positions: tuple[int, ...] = ()
-    finished: bool = False
+    def run(self, hearing: Hearing, step: Step, audio_positions: int) -> list[Beam]:
+        """Goes on from the prompt in `step`. Best first; unfinished only if no path ended."""
+        most_tokens = min(16 + audio_positions // 4, 400)
+        live, finished = [Beam(lm_state=self.fusion.start if self.fusion else ())], list[Beam]()
+        while True:
+            hearing.checkpoint()
+            attended = step.alignment[:, -1, :audio_positions].argmax(1).tolist()
+            options = [
+                (longer, row)
+                for row, beam in enumerate(live)
+                for longer in self._extensions(hearing, beam, step.best_next(row), attended[row])
+            ]
+            options = sorted(options, key=lambda option: -option[0].total)[: self.beams]
+            options = [(b, row) for b, row in options if b.total > options[0][0].total - self.width]
+            finished += [beam for beam, _ in options if beam.finished]
+            live = [beam for beam, _ in options if not beam.finished]
+            if not live or _is_hopeless(live[0], finished, most_tokens):
+                return sorted(finished, key=lambda beam: -beam.total / len(beam.tokens)) or live[:1]
+            parents = [row for beam, row in options if not beam.finished]
+            tokens = [[beam.tokens[-1]] for beam in live]
+            step = hearing.network.decode(hearing.encoded, tokens, step, parents)
 
-    @property
-    def mean_score(self) -> float:
-        return sum(self.scores) / len(self.scores)
-
-    @property
-    def loops(self) -> bool:
-        """Nobody says a phrase four times running, nor a digit or a word eight times."""
-        for period in range(1, len(self.tokens) // 4 + 1):
-            times = 8 if period <= 2 else 4
-            if self.tokens[-period * times :] == self.tokens[-period:] * times:
-                return True
-        return False
-
-
-def beam_search(
-    network: WhisperNetwork,
-    heard: Arrays,
-    step: Step,
-    *,
-    end_token: int,
-    audio_positions: int,
-    checkpoint: Callable[[], None],
-) -> list[Beam]:
-    """Goes on from the prompt in `step`. Best first; unfinished only if no path came to an end."""
-    most_tokens = min(16 + audio_positions // 4, 440)
-    live, finished = [Beam()], list[Beam]()
-    while True:
-        checkpoint()
-        attended = step.alignment[:, -1, :audio_positions].argmax(1).tolist()
-        options = [
-            (sum(path.scores) + score, row, token, score)
-            for row, path in enumerate(live)
-            for rank, (token, score) in enumerate(step.best_next(row))
+    def _extensions(
+        self, hearing: Hearing, beam: Beam, best_next: list[tuple[int, float]], position: int
+    ) -> list[Beam]:
+        vocabulary = hearing.vocabulary
+        closed = replace(beam, word_start=len(beam.tokens))
+        if self.fusion and (word := vocabulary.decode(beam.tokens[beam.word_start :])):
+            bonus, state = self.fusion.after_word(beam.lm_state, word)
+            closed = replace(closed, lm_bonus=beam.lm_bonus + bonus, lm_state=state)
+        extensions = []
+        for rank, (token, score) in enumerate(best_next):
+            ends = token == vocabulary.end
             # Stopping early is cheaper than any hard word, so a path ends only where it wants to.
-            if token != end_token or (rank == 0 and path.tokens)
-        ]
-        options = sorted(options, reverse=True)[:_BEAMS]
-        floor = options[0][0] - _BEAM_WIDTH
-        following, parents = [], []
-        for total, row, token, score in options:
-            if total < floor:
+            if not ends or (rank == 0 and beam.tokens):
+                before = closed if ends or vocabulary.starts_word(token) else beam
+                extensions.append(before.followed_by(token, score, position, ends))
+            if extensions and score < extensions[0].scores[-1] - self.width - 1:
                 break
-            before = live[row]
-            path = Beam(
-                (*before.tokens, token),
-                (*before.scores, score),
-                (*before.positions, attended[row]),
-                finished=token == end_token,
-            )
-            if path.finished:
-                finished.append(path)
-            else:
-                following.append(path)
-                parents.append(row)
-        if not following or _is_hopeless(following[0], finished, most_tokens):
-            return sorted(finished, key=lambda path: -path.mean_score) or following[:1]
-        live = following
-        step = network.decode(heard, [[path.tokens[-1]] for path in live], step, parents)
+        return extensions
 
 
 def _is_hopeless(leader: Beam, finished: list[Beam], most_tokens: int) -> bool:
     # Two sure tokens, a full stop and the end, are the most that it is likely to gain.
-    at_best = sum(leader.scores) / (len(leader.scores) + 2)
-    beaten = any(path.mean_score > at_best for path in finished)
+    at_best = leader.total / (len(leader.tokens) + 2)
+    beaten = any(beam.total / len(beam.tokens) > at_best for beam in finished)
     return beaten or leader.loops or len(leader.tokens) >= most_tokens

@@ -104,7 +104,7 @@ class Layer(nn.Module):
 class Network(nn.Module):
     positions: Tensor
 
-    def __init__(self, shape: Shape, dropout: float = 0.1) -> None:
+    def __init__(self, shape: Shape, dropout: float = 0.05) -> None:
         super().__init__()
         self.shape = shape
         self.embeddings = nn.Parameter(torch.randn(shape.pieces, shape.width) * shape.width**-0.5)
