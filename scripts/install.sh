@@ -77,6 +77,8 @@ install_python_packages() {
     [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
     .venv/bin/python -m pip --version >/dev/null 2>&1 || make_environment
     note "Installing Python packages into .venv"
+    # KenLM, against which the tests check our language models, has no wheels.
+    if [ "$purpose" = test ] && ! command -v c++ >/dev/null; then apt_install g++ python3-dev; fi
     pip_install -r "requirements/$purpose.txt"
     pip_install --editable .
     if install_torch; then

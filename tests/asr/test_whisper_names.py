@@ -60,15 +60,15 @@ def test_a_marked_place_is_not_taken_for_a_word(settings):
 
 
 def test_an_operators_names_are_heard_and_homophones_get_a_question(settings, domain, said):
-    own = [Place(name, fame=2) for name in ("Belmonika", "Bělmonika")]
+    own = [Place(name) for name in ("Bilmonika", "Bylmonika")]
     known = replace(domain, gazetteer=Gazetteer([*own, *domain.gazetteer.places]))
     recogniser = WhisperRecogniser(settings.asr, ModelCache(settings.cache), known)
     pipeline = Pipeline(recogniser, load_translator(settings, ["en"]), None)
-    unit = pipeline.interpret(said("I am going to Byel-monica."))
+    unit = pipeline.interpret(said("I am going to Bill-monica."))
     assert unit.translation is None
     texts = {reading.place: reading.unit.translation.text for reading in unit.readings}
-    assert "Belmoniky" in texts["Belmonika"]
-    assert "Bělmoniky" in texts["Bělmonika"]
+    assert "Bilmoniky" in texts["Bilmonika"]
+    assert "Bylmoniky" in texts["Bylmonika"]
 
 
 def test_settling_one_name_keeps_the_spans_of_the_others():

@@ -11,7 +11,7 @@ import sacrebleu
 
 from dragoman.asr.domain import load_domain
 from dragoman.asr.kaldi.decoder import Decoder
-from dragoman.config import KaldiSettings, Settings
+from dragoman.config import Settings
 from dragoman.errors import DragomanError
 from dragoman.lm_bootstrap.arpa import read_model
 from dragoman.lm_bootstrap.build import build
@@ -87,7 +87,7 @@ def sweep(
         ngrams, results = sum(read_model(domain.arpa).counts), []
         with passing_cache() as graphs:
             for scale in scales:
-                kaldi = KaldiSettings(**dict(asr.kaldi) | {"acoustic_scale": scale})
+                kaldi = asr.kaldi.model_copy(update={"acoustic_scale": scale})
                 decoder = Decoder(kaldi, graphs, domain)
                 heard, bleu = [decoder.decode(each).text for each in scores], None
                 if translator:
@@ -104,7 +104,8 @@ def sweep(
         return error, trial.ngrams, abs(trial.acoustic_scale - usual)
 
     usual = settings.asr.kaldi.acoustic_scale
-    thresholds = product(grid.selections or [None], grid.prunings or [recipe.prune])
+    selections: list[float | None] = [*grid.selections] or [None]
+    thresholds = product(selections, grid.prunings or [recipe.prune])
     models = [trial for each in thresholds for trial in trials(*each, [usual])]
     leader = min(models, key=loss)
     # This also builds the leader last, which leaves it in the output folder.

@@ -14,6 +14,8 @@ import numpy as np
 from dragoman.asr.domain import Domain
 from dragoman.asr.whisper.hearing import Beam, Correction, HeardWord, Hearing, text_of, words_of
 from dragoman.asr.whisper.place_proposals import Candidate, PlaceProposer
+from dragoman.names.place import Place
+from dragoman.names.pronunciations import pronunciations
 
 WEIGHTS_FILE = Path(__file__).with_name("place_weights.json")
 
@@ -83,7 +85,7 @@ def shortlist(candidates: Sequence[Candidate], weights: Weights) -> list[Candida
 def with_acoustics(
     candidates: Sequence[Candidate], hearing: Hearing, beam: Beam, words: Sequence[HeardWord]
 ) -> list[Candidate]:
-    """Whisper's score for each name, and for the token after it, which shows whether it fills the gap."""
+    """Whisper scores each name, and the token after it, which shows if it fills the gap."""
     endings = [
         (
             words[c.start].first,
@@ -116,12 +118,20 @@ def choose(candidates: Sequence[Candidate], weights: Weights) -> Correction | No
     if probabilities.sum() < _IS_A_PLACE:
         return None
     first, *others = np.argsort(-probabilities)
-    offered = [
-        first,
-        *(at for at in others[:1] if probabilities[at] >= _RIVAL_SHARE * probabilities[first]),
+    close = [
+        at
+        for at in others
+        if probabilities[at] >= _RIVAL_SHARE * probabilities[first]
+        or _cannot_be_told_apart(candidates[first].place, candidates[at].place)
     ]
+    offered = [first, *close[:1]]
     best, *rival = (candidates[at] for at in offered)
     is_sure = bool(probabilities[offered].sum() >= _IS_SURE)
     return Correction(
         best.start, best.end, best.place.name, is_sure, True, rival[0].place.name if rival else None
     )
+
+
+def _cannot_be_told_apart(best: Place, other: Place) -> bool:
+    """Whisper prefers one spelling of a sound to another, but that is no evidence."""
+    return other.fame >= best.fame and pronunciations(best)[0] == pronunciations(other)[0]

@@ -13,7 +13,7 @@ from dragoman.names.sound_index import SoundIndex
 from dragoman.text.normalize import Normalizer
 
 _LONGEST_SPAN = 5
-_SPANS = 6
+_SPANS_PER_SPOT = 6
 _PLACES_PER_SEARCH = 12
 _SURE_WORD = 0.5
 _SURE_NAME = 0.75
@@ -49,10 +49,12 @@ class PlaceProposer:
         """For the first reading; the others are further evidence of how a span sounded."""
         words, *_ = readings
         search = cache(lambda text: dict(self._index.search(text, _PLACES_PER_SEARCH)))
-        spans = sorted(self._spans(words, taken), key=lambda span: -span[2]["gain"])
+        searched: list[WordSpan] = []
         candidates = []
-        # A long utterance may name more places.
-        for start, end, features in spans[: _SPANS * (1 + len(words) // 12)]:
+        for start, end, features in sorted(self._spans(words, taken), key=lambda s: -s[2]["gain"]):
+            if sum(map(WordSpan(start, end).overlaps, searched)) >= _SPANS_PER_SPOT:
+                continue
+            searched.append(WordSpan(start, end))
             after = len(words) - end
             texts = [text_of(other[start : max(len(other) - after, 0)]) for other in readings]
             found = [matches for text in texts if (matches := search(text))]

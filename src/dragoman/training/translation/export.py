@@ -1,5 +1,6 @@
 """A trained network as a CTranslate2 model folder."""
 
+import copy
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from dragoman.training.translation.network import Layer, Network
 def export(
     network: Network, vocabulary: sentencepiece.SentencePieceProcessor, folder: Path
 ) -> None:
+    # Quantising overwrites the arrays that it is given.
+    network = copy.deepcopy(network)
     shape = network.shape
     spec = TransformerSpec.from_config(
         (shape.encoder_layers, shape.decoder_layers),
