@@ -48,6 +48,11 @@ def test_a_tiny_model_trains_resumes_and_serves(tmp_path, monkeypatch, caplog):
     )
     assert exported.log_probs == pytest.approx(expected.tolist(), abs=0.06)
 
+    restored = Trainer([], tmp_path / "none.pt", folder).average
+    assert restored.shape == trainer.average.shape
+    for back, original in zip(restored.parameters(), trainer.average.parameters(), strict=True):
+        assert (back - original).abs().max() <= original.abs().max() / 250
+
     settings = Settings(cache=tmp_path, data=tmp_path, mt=MtSettings(en_cs=str(folder)))
     translator = load_translator(settings, ["en"])
     assert translator.models["en"].name.startswith(f"{folder}@")

@@ -24,12 +24,20 @@ def mt() -> None:
 @click.option(
     "--checkpoint", type=FILE, help="Resumed if it exists.  [default: OUTPUT/checkpoint.pt]"
 )
+@click.option(
+    "--start-from", metavar="MODEL", help='"builtin" or a trained folder, to train on from.'
+)
 @click.option("--pieces", type=click.IntRange(min=300), default=8000, help="Vocabulary size.")
 @click.option("--width", type=click.IntRange(64, 1024), default=256, help="A multiple of 64.")
 @click.option("--encoder-layers", type=_POSITIVE, default=4)
 @click.option("--decoder-layers", type=_POSITIVE, default=2)
 def train(
-    output: Path, own: tuple[Path, ...], steps: int, checkpoint: Path | None, **shape: int
+    output: Path,
+    own: tuple[Path, ...],
+    steps: int,
+    checkpoint: Path | None,
+    start_from: str | None,
+    **shape: int,
 ) -> None:
     """Train on the corpus and your own pairs, on a GPU if there is one, and calibrate the gate."""
     from dragoman.mt.pairs import read_corpus, read_pairs
@@ -43,7 +51,8 @@ def train(
     from dragoman.training.translation.recipe import train_model
 
     checkpoint = checkpoint or output / "checkpoint.pt"
-    train_model(read_corpus(), own_pairs, output, checkpoint, steps, Shape(**shape))
+    start = _trained_model(start_from) if start_from else Shape(**shape)
+    train_model(read_corpus(), own_pairs, output, checkpoint, steps, start)
     click.echo(f'To use it, set mt.en_cs and mt.cs_en to "{output.resolve()}".')
 
 
@@ -55,8 +64,16 @@ def calibrate(folder: Path, own: tuple[Path, ...]) -> None:
     from dragoman.mt.pairs import read_corpus, read_pairs
     from dragoman.training.translation import calibration
 
+    calibration.calibrate(
+        _trained_model(str(folder)),
+        read_corpus() + [pair for path in own for pair in read_pairs(path)],
+    )
+
+
+def _trained_model(name: str) -> Path:
+    from dragoman.mt.loading import BUILT_IN
+
+    folder = BUILT_IN if name == "builtin" else Path(name)
     if not (folder / "pieces.model").is_file():
         raise DragomanError(f"{folder} holds no model of `dragoman mt train`")
-    calibration.calibrate(
-        folder, read_corpus() + [pair for path in own for pair in read_pairs(path)]
-    )
+    return folder

@@ -33,12 +33,13 @@ class Gate:
     bias: float = 3.0
     weights: tuple[float, ...] = (1.0, 0.05, 0.5, 0.1, 0.2, 0.2, 1.0, 0.5)
     threshold: float = 0.5
+    high_stakes_threshold: float = 0.5
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         saved = json.loads((folder / FILE_NAME).read_bytes())
         weights = tuple(saved["weights"][name] for name in Signals._fields)
-        return cls(saved["bias"], weights, saved["threshold"])
+        return cls(saved["bias"], weights, saved["threshold"], saved["high_stakes_threshold"])
 
     def save(self, folder: Path) -> None:
         saved = asdict(self) | {"weights": dict(zip(Signals._fields, self.weights, strict=True))}

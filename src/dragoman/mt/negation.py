@@ -6,6 +6,7 @@ other ("wrong" for "nesprávný", "nikdy" beside a verb that is negated already)
 
 import re
 
+from dragoman.languages import Language
 from dragoman.mt.lexicon import Lexicon
 from dragoman.mt.words import words_of
 
@@ -38,12 +39,21 @@ _TAG_QUESTION = re.compile(r", (?:\w+n't \w+|(?:že |nebo )?ne)\?$")
 _CLAUSE_END = re.compile(r"[,;.?!]|\b(?:and|but|or|so|because|if|that|when|a|ale|nebo)\b(?<!\ba)")
 
 
+def negates(text: str, language: Language) -> bool:
+    """Takes a lower-case text."""
+    return any(
+        map(_PLAIN_ENGLISH.fullmatch if language == "en" else _is_negated_czech, words_of(text))
+    )
+
+
+def _is_negated_czech(word: str) -> bool:
+    return bool(_PLAIN_CZECH.fullmatch(word)) and not _NOT_NEGATED.fullmatch(word)
+
+
 def negation_differs(english: str, czech: str, lexicon: Lexicon) -> bool:
     """Takes lower-case texts."""
     english_words, czech_words = words_of(english), words_of(czech)
-    negated = [
-        w for w in czech_words if _PLAIN_CZECH.fullmatch(w) and not _NOT_NEGATED.fullmatch(w)
-    ]
+    negated = list(filter(_is_negated_czech, czech_words))
     most_in_czech = len(negated) + sum(bool(_LOOSE_CZECH.fullmatch(word)) for word in czech_words)
     if negated or len(czech_words) <= 3:
         most_in_czech += sum(bool(_CZECH_PRONOUNS.fullmatch(word)) for word in czech_words)

@@ -17,6 +17,7 @@ from dragoman.mt.gender import in_feminine, is_feminine
 from dragoman.mt.lexicon import Lexicon
 from dragoman.mt.reading import Sentence
 from dragoman.mt.slots import Slotted
+from dragoman.mt.stakes import is_high_stakes
 from dragoman.mt.translation import Translation
 from dragoman.mt.words import words_of
 
@@ -144,7 +145,7 @@ class TravelTranslator:
         best = self._attempt([(sentence, sentence.slotted()) for sentence in sentences], _FIRST)
         retries: list[tuple[int, Slotted]] = []
         for at, first in enumerate(best):
-            if first.faults or self.gate.confidence(first.signals) < self.gate.threshold:
+            if first.faults or self.gate.confidence(first.signals) < self._threshold(first):
                 ways = [first.sentence.slotted(in_words=choice) for choice in (False, True)]
                 new = {way.text: way for way in ways if way.text != first.source.text}
                 retries += [(at, way) for way in new.values()]
@@ -154,6 +155,10 @@ class TravelTranslator:
         for (at, _), candidate in zip(retries, again, strict=True):
             best[at] = max(best[at], candidate, key=self._merit)
         return best
+
+    def _threshold(self, candidate: Candidate) -> float:
+        gate = self.gate
+        return gate.high_stakes_threshold if is_high_stakes(candidate.sentence) else gate.threshold
 
     def _merit(self, candidate: Candidate) -> tuple[int, float]:
         return -len(candidate.faults), self.gate.confidence(candidate.signals)
@@ -183,7 +188,7 @@ class TravelTranslator:
     def _verdict(self, candidate: Candidate) -> Translation:
         doubts = candidate.certain_doubts
         confidence = 0.0 if doubts else self.gate.confidence(candidate.signals)
-        if not doubts and confidence < self.gate.threshold:
+        if not doubts and confidence < self._threshold(candidate):
             lost = [word for word, weight in candidate.lost if weight >= _CONTENT_WEIGHT]
             doubts = [f"'{word}' may be lost" for word in lost] or ["the model is unsure"]
         return Translation(candidate.text, not doubts, round(confidence, 3), tuple(doubts))

@@ -16,6 +16,7 @@ from dragoman.mt.model_text import to_model_text, without_punctuation
 from dragoman.mt.pairs import CORPUS, Pair
 from dragoman.mt.reading import Reader
 from dragoman.mt.sentences import split_sentences, tidy
+from dragoman.mt.stakes import is_high_stakes
 from dragoman.mt.travel import TravelTranslator
 from dragoman.names.places import Gazetteer
 from dragoman.training.translation.alignment import learn_lexicon
@@ -23,10 +24,10 @@ from dragoman.training.translation.alignment import learn_lexicon
 log = logging.getLogger(__name__)
 
 # The threshold rises until few enough of all sentences are spoken wrong, or until so many of the
-# right ones are stopped that the line would be tiresome to use.
-_THRESHOLDS = np.arange(50, 86) / 100
+# right ones are stopped that the line would be tiresome to use. High stakes are worth more of that.
+_THRESHOLDS = np.arange(50, 96) / 100
 _WRONG_AND_SPOKEN = 0.025
-_RIGHT_BUT_STOPPED = 0.12
+_RIGHT_BUT_STOPPED, _RIGHT_BUT_STOPPED_AT_HIGH_STAKES = 0.12, 0.3
 _PENALTY = 4.0
 
 
@@ -46,6 +47,7 @@ class _Outcome:
     signals: Signals
     ruled_out: bool
     right: bool
+    high_stakes: bool
 
 
 def read_probes(language: Language) -> list[Probe]:
@@ -86,6 +88,7 @@ def _try_out(
             min((part.signals for part in parts), key=translator.gate.confidence),
             any(part.certain_doubts for part in parts),
             probe.is_right(" ".join(part.text for part in parts)),
+            any(is_high_stakes(part.sentence) for part in parts),
         )
 
 
@@ -94,23 +97,39 @@ def _fit(outcomes: Sequence[_Outcome]) -> Gate:
     right = np.array([outcome.right for outcome in open_cases], dtype=bool)
     if min(right.sum(), (~right).sum()) < 10:
         log.warning("The model is too weak to calibrate: the gate will let little through")
-        return Gate(threshold=float(_THRESHOLDS[-1]))
+        return Gate(threshold=_THRESHOLDS[-1], high_stakes_threshold=_THRESHOLDS[-1])
     bias, weights = _regress(np.array([outcome.signals for outcome in open_cases]), right)
     gate = Gate(round(bias, 3), tuple(weights.round(3).tolist()))
+    usual = _threshold(
+        gate, [o for o in outcomes if not o.high_stakes], _RIGHT_BUT_STOPPED, "ordinary"
+    )
+    high = _threshold(
+        gate,
+        [o for o in outcomes if o.high_stakes],
+        _RIGHT_BUT_STOPPED_AT_HIGH_STAKES,
+        "high-stakes",
+    )
+    return Gate(gate.bias, gate.weights, usual, max(usual, high))
+
+
+def _threshold(gate: Gate, outcomes: Sequence[_Outcome], most_stopped: float, kind: str) -> float:
+    open_cases = [outcome for outcome in outcomes if not outcome.ruled_out]
+    right = np.array([outcome.right for outcome in open_cases], dtype=bool)
     confidences = np.array([gate.confidence(outcome.signals) for outcome in open_cases])
     for threshold in _THRESHOLDS:
         spoken = confidences >= threshold
         is_safe = (spoken & ~right).sum() <= _WRONG_AND_SPOKEN * len(outcomes)
-        if is_safe or (right & ~spoken).sum() >= _RIGHT_BUT_STOPPED * right.sum():
+        if is_safe or (right & ~spoken).sum() >= most_stopped * right.sum():
             break
     log.info(
-        "Of %d development sentences, %d are right, %d right and spoken, %d wrong and spoken",
+        "Of %d %s development sentences, %d are right, %d right and spoken, %d wrong and spoken",
         len(outcomes),
+        kind,
         sum(outcome.right for outcome in outcomes),
         (spoken & right).sum(),
         (spoken & ~right).sum(),
     )
-    return Gate(gate.bias, gate.weights, float(threshold))
+    return float(threshold)
 
 
 def _regress(

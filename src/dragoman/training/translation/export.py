@@ -1,21 +1,48 @@
-"""A trained network as a CTranslate2 model folder."""
+"""A trained network as a CTranslate2 model folder, and back."""
 
-import copy
+import struct
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
+import numpy as np
+import numpy.typing as npt
 import sentencepiece
+import torch
 from ctranslate2.specs import Activation, TransformerSpec
-from torch import nn
+from ctranslate2.specs.model_spec import index_spec
 
-from dragoman.training.translation.network import Layer, Network
+from dragoman.training.translation.network import Network, Shape
+
+_EMBEDDINGS = "decoder/embeddings/weight"
+_TIED = ("encoder/embeddings_0/weight", "decoder/projection/weight")
+_MATRICES = {
+    "self_attention": ("self_attention", {"query_key_value": "linear_0", "output": "linear_1"}),
+    "source_attention": (
+        "attention",
+        {"query": "linear_0", "key_value": "linear_1", "output": "linear_2"},
+    ),
+    "feed_forward": ("ffn", {"gate": "linear_0", "value": "linear_0_noact", "output": "linear_1"}),
+}
+_NORM = {"weight": "layer_norm/gamma", "bias": "layer_norm/beta"}
+# In the order of CTranslate2's DataType.
+_TYPES = ("float32", "int8", "int16", "int32")
+
+
+def _variable(parameter: str) -> str:
+    """CTranslate2's name for one of the network's parameters."""
+    match parameter.split("."):
+        case [side, layer, block, part, kind]:
+            name, matrices = _MATRICES[block]
+            leaf = _NORM[kind] if part == "norm" else f"{matrices[part]}/weight"
+            return f"{side}/layer_{layer}/{name}/{leaf}"
+        case [norm, kind]:
+            return f"{norm.removesuffix('_norm')}/{_NORM[kind]}"
+    return _EMBEDDINGS
 
 
 def export(
     network: Network, vocabulary: sentencepiece.SentencePieceProcessor, folder: Path
 ) -> None:
-    # Quantising overwrites the arrays that it is given.
-    network = copy.deepcopy(network)
     shape = network.shape
     spec = TransformerSpec.from_config(
         (shape.encoder_layers, shape.decoder_layers),
@@ -23,18 +50,14 @@ def export(
         activation=Activation.SWISH,
         ffn_glu=True,
     )
-    embeddings = network.embeddings.detach().cpu().numpy()
-    spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = embeddings
-    spec.decoder.projection.weight = embeddings
-    for side, layers, norm in (
-        (spec.encoder, network.encoder, network.encoder_norm),
-        (spec.decoder, network.decoder, network.decoder_norm),
-    ):
-        side.position_encodings.encodings = network.positions.cpu().numpy()
-        _copy_norm(norm, side.layer_norm)
-        for layer, layer_spec in zip(layers, side.layer, strict=True):
-            assert isinstance(layer, Layer)
-            _copy_layer(layer, layer_spec)
+    variables = {_variable(name): weights.data for name, weights in network.named_parameters()}
+    variables |= dict.fromkeys(_TIED, variables[_EMBEDDINGS])
+    for side in ("encoder", "decoder"):
+        variables[f"{side}/position_encodings/encodings"] = network.positions
+    for name, weights in variables.items():
+        scope, _, attribute = name.rpartition("/")
+        # A copy, since quantising overwrites the array that it is given.
+        setattr(index_spec(spec, scope), attribute, weights.cpu().numpy().copy())
     pieces = [vocabulary.id_to_piece(index) for index in range(len(vocabulary))]
     spec.register_source_vocabulary(pieces)
     spec.register_target_vocabulary(pieces)
@@ -45,24 +68,40 @@ def export(
     (folder / "pieces.model").write_bytes(vocabulary.serialized_model_proto())
 
 
-def _copy_layer(layer: Layer, spec: Any) -> None:
-    own, feed_forward = layer.self_attention, layer.feed_forward
-    _copy_norm(own.norm, spec.self_attention.layer_norm)
-    _copy_matrices([own.query_key_value, own.output], spec.self_attention.linear)
-    if source := layer.source_attention:
-        _copy_norm(source.norm, spec.attention.layer_norm)
-        _copy_matrices([source.query, source.key_value, source.output], spec.attention.linear)
-    _copy_norm(feed_forward.norm, spec.ffn.layer_norm)
-    _copy_matrices(
-        [feed_forward.gate, feed_forward.value, feed_forward.output],
-        [spec.ffn.linear_0, spec.ffn.linear_0_noact, spec.ffn.linear_1],
+def read_exported(folder: Path) -> Network:
+    """So that training can go on from a model whose checkpoint is not at hand."""
+    with (folder / "model.bin").open("rb") as file:
+        variables = _read_variables(file)
+    pieces, width = variables[_EMBEDDINGS].shape
+    encoder_layers, decoder_layers = (
+        sum(name.startswith(side) and name.endswith("ffn/linear_1/weight") for name in variables)
+        for side in ("encoder", "decoder")
     )
+    network = Network(Shape(pieces, width, encoder_layers, decoder_layers))
+    for parameter, weights in network.named_parameters():
+        name = _variable(parameter)
+        scales = variables.get(f"{name}_scale")
+        restored = variables[name] if scales is None else variables[name] / scales[:, None]
+        weights.data.copy_(torch.tensor(restored))
+    return network
 
 
-def _copy_norm(norm: nn.LayerNorm, spec: Any) -> None:
-    spec.gamma, spec.beta = norm.weight.detach().cpu().numpy(), norm.bias.detach().cpu().numpy()
+def _read_variables(file: BinaryIO) -> dict[str, npt.NDArray[Any]]:
+    """The layout is that of `ModelSpec._serialize`; the library has no reader in Python."""
 
+    def number(kind: str) -> int:
+        return int(struct.unpack(kind, file.read(struct.calcsize(kind)))[0])
 
-def _copy_matrices(matrices: list[nn.Linear], specs: list[Any]) -> None:
-    for matrix, spec in zip(matrices, specs, strict=True):
-        spec.weight = matrix.weight.detach().cpu().numpy()
+    def text() -> str:
+        return file.read(number("H"))[:-1].decode()
+
+    _version, _model, _revision = number("I"), text(), number("I")
+    stored = {}
+    for _ in range(number("I")):
+        name, shape = text(), [number("I") for _ in range(number("B"))]
+        kind = _TYPES[number("B")]
+        stored[name] = np.frombuffer(file.read(number("I")), kind).reshape(shape)
+    for _ in range(number("I")):
+        alias, name = text(), text()
+        stored[alias] = stored[name]
+    return stored

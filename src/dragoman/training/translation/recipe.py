@@ -24,13 +24,13 @@ def train_model(
     folder: Path,
     checkpoint: Path,
     steps: int,
-    shape: Shape,
+    start: Shape | Path,
 ) -> None:
     # A folder that can't be made is better found out before the hours of training than after.
     folder.mkdir(parents=True, exist_ok=True)
     resumes = checkpoint.exists()
     try:
-        trainer = Trainer([*corpus, *[*own] * _OWN_REPEATS], checkpoint, shape)
+        trainer = Trainer([*corpus, *[*own] * _OWN_REPEATS], checkpoint, start)
     except (pickle.UnpicklingError, EOFError, LookupError, RuntimeError) as error:
         what = f"{checkpoint} is not a usable checkpoint" if resumes else "training can't start"
         raise DragomanError(f"{what}: {str(error).partition(chr(10))[0]}") from error

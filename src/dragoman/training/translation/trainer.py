@@ -20,6 +20,7 @@ from dragoman.languages import LANGUAGES, Language
 from dragoman.mt.pairs import Pair
 from dragoman.training.translation.batches import Batch, make_batches, train_vocabulary
 from dragoman.training.translation.examples import make_example, one_epoch
+from dragoman.training.translation.export import read_exported
 from dragoman.training.translation.muon import WEIGHT_DECAY, muon_step
 from dragoman.training.translation.network import PADDING, Network, Shape
 
@@ -34,9 +35,9 @@ _STEPS_PER_VALIDATION = 250
 
 
 class Trainer:
-    """Starts afresh, or goes on from `checkpoint` with the shape and vocabulary stored there."""
+    """Goes on from `checkpoint` if it exists. Else `start` is a new model's shape, or a model."""
 
-    def __init__(self, pairs: Sequence[Pair], checkpoint: Path, shape: Shape) -> None:
+    def __init__(self, pairs: Sequence[Pair], checkpoint: Path, start: Shape | Path) -> None:
         self._pairs = [pair for pair in pairs if not pair.is_development]
         self._development = [pair for pair in pairs if pair.is_development]
         self._checkpoint = checkpoint
@@ -44,10 +45,16 @@ class Trainer:
         saved = torch.load(checkpoint, self._device) if checkpoint.exists() else None
         self.step: int = saved["step"] if saved else 0
         torch.manual_seed(self.step)
-        proto = saved["vocabulary"] if saved else train_vocabulary(self._pairs, shape.pieces)
+        if saved:
+            proto, network = saved["vocabulary"], Network(Shape(**saved["shape"]))
+        elif isinstance(start, Path):
+            proto, network = (start / "pieces.model").read_bytes(), read_exported(start)
+        else:
+            proto = train_vocabulary(self._pairs, start.pieces)
+            pieces = len(sentencepiece.SentencePieceProcessor(model_proto=proto))
+            network = Network(replace(start, pieces=pieces))
         self.vocabulary = sentencepiece.SentencePieceProcessor(model_proto=proto)
-        shape = Shape(**saved["shape"]) if saved else replace(shape, pieces=len(self.vocabulary))
-        self._network = Network(shape).to(self._device)
+        self._network = network.to(self._device)
         self.average = copy.deepcopy(self._network).eval()
         embeddings, *others = self._weights = list(self._network.parameters())
         self._matrices = [weights for weights in others if weights.ndim == 2]
