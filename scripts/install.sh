@@ -71,21 +71,24 @@ install_torch() {
     fi
 }
 
+can_compile_for_python() {
+    command -v c++ >/dev/null && [ -f "$(.venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" ]
+}
+
 install_python_packages() {
     local stamp=.venv/installed-for-$purpose wanted
     wanted="$PWD $(cat pyproject.toml requirements/*.txt scripts/install.sh | cksum)"
-    [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
-    .venv/bin/python -m pip --version >/dev/null 2>&1 || make_environment
-    note "Installing Python packages into .venv"
-    # KenLM, against which the tests check our language models, has no wheels.
-    if [ "$purpose" = test ] && ! command -v c++ >/dev/null; then apt_install g++ python3-dev; fi
-    pip_install -r "requirements/$purpose.txt"
-    pip_install --editable .
-    if install_torch; then
+    if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
+        .venv/bin/python -m pip --version >/dev/null 2>&1 || make_environment
+        note "Installing Python packages into .venv"
+        # KenLM, against which the tests check our language models, has no wheels.
+        [ "$purpose" != test ] || can_compile_for_python || apt_install g++ python3-dev
+        pip_install -r "requirements/$purpose.txt"
+        pip_install --editable .
         echo "$wanted" >"$stamp"
-    else
-        note "Going on without torch, which only converts OPUS-MT and trains models"
     fi
+    compgen -G ".venv/lib/*/site-packages/torch-$torch_version*" >/dev/null || install_torch ||
+        note "Going on without torch, which only converts OPUS-MT and trains models"
 }
 
 # Festival is needed only where the Czech Piper voice can't be had.
@@ -110,5 +113,6 @@ if [ "$purpose" = test ]; then
     apt_install $festival_packages $peer_packages || note "Tests that need those programs will be skipped"
 fi
 note "Preparing the models"
-install_czech_voice
+# If that fails, doctor asks the hub once more, and has the last word.
+install_czech_voice || true
 .venv/bin/dragoman doctor --models >&2

@@ -72,3 +72,13 @@ def test_unreadable_files_are_named_with_the_cause(tmp_path, content, cause):
 def test_the_telephone_channel_passes_speech_frequencies_only():
     assert_is_the_tone(through_g711(Audio(tone(16000))))
     assert through_g711(Audio(tone(16000, 6000))).samples.std() < 0.01
+
+
+def test_mp3s_joined_end_to_end_and_padded(tmp_path):
+    for name, rate_hz in (("a.mp3", 16000), ("b.mp3", 24000)):
+        soundfile.write(tmp_path / name, tone(rate_hz), rate_hz)
+    parts = [(tmp_path / name).read_bytes() for name in ("a.mp3", "b.mp3")]
+    (tmp_path / "joined.mp3").write_bytes(b"".join(parts) + bytes(2000))
+    joined = read_audio(tmp_path / "joined.mp3")
+    assert joined.duration_s == pytest.approx(2.1, abs=0.2)
+    assert_is_the_tone(Audio(joined.samples[-16000:]))

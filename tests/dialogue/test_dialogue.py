@@ -95,7 +95,7 @@ def test_a_pause_inside_a_sentence_keeps_one_turn_and_drops_the_speculation():
 
 def test_going_on_before_the_answer_makes_one_turn_that_is_spoken_whole_or_not_at_all():
     call = Call(unit("Take two"), unit("but not for children", translated=False), engine_s=1)
-    call.talk(1).wait(0.7).talk(2).wait(2)
+    call.talk(1).wait(0.7).talk(9).wait(2)
     assert call.played == ["not_translated"]
     assert call.answers[0].turn.heard == "Take two but not for children"
     assert call.answers[0].turn.translation is None
@@ -195,3 +195,17 @@ def test_the_key_that_chooses_a_place_does_not_opt_in_to_recording():
     call.dialogue.press("1")
     assert call.answers[-1].turn.translation == "TO TELČ."
     assert call.wait(5).talk(1).wait(1).kept == [False] * 3
+
+
+def test_the_question_outlasts_an_answer_that_was_not_heard_but_not_a_long_silence():
+    call = Call(unclear_place(), unit("Two.", heard=False), unit("First."), unclear_place())
+    call.talk(1).wait(9).talk(1).wait(4).talk(1).wait(2)
+    assert [answer.turn.translation for answer in call.answers] == [None, None, "TO TELČ."]
+    call.talk(1).wait(30).dialogue.press("1")
+    assert call.answers[-1].turn.outcome == "which_place"
+
+
+def test_a_long_stretch_that_gave_no_words_spoils_its_turn_and_is_not_kept():
+    call = Call(unit("Take two"), unit("", language="cs"), engine_s=1, greet=True).wait(7)
+    call.talk(1).wait(0.7).talk(3).wait(2)
+    assert (call.played[-1], call.kept) == ("not_heard", [False])

@@ -1,7 +1,13 @@
+import os
+import signal
+from contextlib import closing
+
 import pytest
 
 from dragoman.audio.samples import silence
+from dragoman.dialogue import scheduler
 from dragoman.dialogue.worker import Abandoned, Backlog, Cancel, Confirm, Submit
+from tests.support.programs import eventually
 
 
 def test_confirmed_turns_go_before_older_speculation():
@@ -22,3 +28,17 @@ def test_cancelled_work_stops_and_a_late_confirmation_does_not_revive_it():
     with pytest.raises(Abandoned):
         backlog.check_wanted(0)
     assert backlog.most_urgent()[0] == 1
+
+
+def test_a_hung_worker_is_replaced(settings, english_voice, monkeypatch):
+    speech = english_voice.speak("Thank you very much.")
+    with closing(scheduler.Scheduler(settings)) as engines:
+        engines.started.result()
+        hung = engines.worker_pid
+        os.kill(hung, signal.SIGSTOP)
+        given_up, waiting = engines.submit(speech), engines.submit(speech)
+        monkeypatch.setattr(scheduler, "_HUNG_AFTER_S", 0)
+        given_up.cancel()
+        assert eventually(waiting.result).failed
+        eventually(lambda: engines.is_ready and engines.worker_pid != hung)
+        assert "děkuj" in eventually(engines.submit(speech).result).translation.text.lower()

@@ -1,5 +1,6 @@
 """Registration with a real Kamailio, which then routes a call to the line."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -87,7 +88,7 @@ def account(provider, transport, **changes):
         "user": f"line-{transport}",
         "password": "right horse",
         "transport": transport,
-        "ca_file": str(folder / "provider.pem"),
+        "ca_file": shutil.copy(folder / "provider.pem", f"{folder}/our authority.pem"),
     } | changes
     return {
         f"DRAGOMAN_SIP__PROVIDER__{key.upper()}": value for key, value in values.items() if value

@@ -1,13 +1,16 @@
 """Audio files in any format that FFmpeg reads, and WAV files out."""
 
+import itertools
 import wave
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 import av
 import numpy as np
+from av.container import InputContainer
 
 from dragoman.audio.samples import SPEECH_RATE_HZ, Audio, Samples, joined, to_pcm16
 from dragoman.errors import DragomanError
@@ -27,16 +30,29 @@ def stream_audio(path: Path) -> Iterator[Samples]:
         ):
             if not media.streams.audio:
                 raise DragomanError(f"{path} holds no audio")
-            resampler = av.AudioResampler("fltp", rate=SPEECH_RATE_HZ)
-            for frame in media.decode(audio=0):
-                yield from _mono(resampler.resample(frame))
-            yield from _mono(resampler.resample(None))
+            # Recordings that were joined end to end may change their rate or channels.
+            for _, frames in itertools.groupby(_frames(media), _format):
+                resampler = av.AudioResampler("fltp", rate=SPEECH_RATE_HZ)
+                for frame in itertools.chain(frames, [None]):
+                    yield from _mono(resampler.resample(frame))
     except av.FFmpegError as error:
         raise DragomanError(
             f"{path} is empty, damaged or not audio (WAV, FLAC, MP3, OGG or M4A)"
         ) from error
     except OSError as error:
         raise DragomanError(f"can't read {path}: {error.strerror}") from error
+
+
+def _frames(media: InputContainer) -> Iterator[av.AudioFrame]:
+    """An MP3 may have padding or tags among its frames; other formats may not."""
+    ignored = (av.InvalidDataError,) if media.format.name == "mp3" else ()
+    for packet in media.demux(media.streams.audio[0]):
+        with suppress(*ignored):
+            yield from packet.decode()
+
+
+def _format(frame: av.AudioFrame) -> tuple[int, str, str]:
+    return frame.sample_rate, frame.layout.name, frame.format.name
 
 
 def _mono(frames: list[av.AudioFrame]) -> Iterator[Samples]:

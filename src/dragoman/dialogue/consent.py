@@ -37,8 +37,9 @@ class Consent:
 
     def covers(self, turn: Turn) -> bool:
         surely_english = all(
-            heard.language == "en" and heard.language_probability >= _LEAST_ENGLISH_PROBABILITY
-            for heard in turn.transcripts
+            (heard := unit.transcript)
+            and heard.language == "en"
+            and heard.language_probability >= _LEAST_ENGLISH_PROBABILITY
+            for unit in turn.units
         )
-        told = self.notice == "recorded" and turn.start_s >= self._notice_ends_s
-        return told and surely_english and not any(unit.failed for unit in turn.units)
+        return surely_english and self.notice == "recorded" and turn.start_s >= self._notice_ends_s

@@ -17,8 +17,8 @@ from dragoman.vad.utterances import Finished, Paused, Resumed, Utterance, Uttera
 
 _INTERRUPTION_MS = 300
 # A reply waits while the caller talks, but a room that never falls quiet must not hold it for ever.
-_LONGEST_HOLD_S = 5
 _LONGEST_TURN_S = 150
+_QUESTION_STANDS_S = 15
 _ENGINE_TIMEOUT_S = 30
 
 
@@ -48,6 +48,10 @@ class Answered:
 
 
 _Work = tuple[Utterance, Job]
+
+
+def _is_full(turn: list[_Work]) -> bool:
+    return turn[-1][0].end_s - turn[0][0].start_s > _LONGEST_TURN_S
 
 
 class Dialogue:
@@ -98,8 +102,11 @@ class Dialogue:
             self._stop_greeting()
         while self._unanswered and (turn := self._ready(self._unanswered[0])):
             self._unanswered.popleft()
-            settled = self._question.settled_by(turn.heard) if self._question else None
-            self._answer(settled or turn, turn.end_s)
+            question = self._question if turn.is_understood else None
+            self._answer((question and question.settled_by(turn.heard)) or turn, turn.end_s)
+        is_idle = not (self._ear.voiced_ms or self._unanswered)
+        if is_idle and self._now_s > self._speaks_until_s + _QUESTION_STANDS_S:
+            self._question = None
 
     def press(self, key: str) -> None:
         if self._question:
@@ -124,23 +131,21 @@ class Dialogue:
         _, job = work = self._speculation or (utterance, self._submit(utterance.audio))
         self._speculation = None
         job.confirm()
-        waiting = self._unanswered[-1] if self._unanswered else None
-        if waiting and utterance.end_s - waiting[0][0].start_s < _LONGEST_TURN_S:
+        if self._unanswered and not _is_full(self._unanswered[-1]):
             # The caller went on before the answer came, so it was all one turn.
             self._open_turn = self._unanswered.pop() + self._open_turn
         self._open_turn.append(work)
-        if ends_turn or utterance.end_s - self._open_turn[0][0].start_s > _LONGEST_TURN_S:
+        if ends_turn or _is_full(self._open_turn):
             self._unanswered.append(self._open_turn)
             self._open_turn = []
 
     def _ready(self, work: list[_Work]) -> Turn | None:
         utterances, jobs = zip(*work, strict=True)
-        waited_s = self._now_s - utterances[-1].end_s
-        if self._ear.voiced_ms and waited_s < _LONGEST_HOLD_S:
+        if self._ear.voiced_ms and not _is_full(work):
             return None
         units = [job.result() for job in jobs]
         if None in units:
-            if waited_s < _ENGINE_TIMEOUT_S:
+            if self._now_s - utterances[-1].end_s < _ENGINE_TIMEOUT_S:
                 return None
             for job in jobs:
                 job.cancel()
@@ -152,10 +157,12 @@ class Dialogue:
         self._stop_greeting()
         delay_s = max(self._now_s, self._speaks_until_s) - asked_s
         self._on_answer(Answered(turn, delay_s, self._consent.covers(turn)))
-        self._question = PlaceQuestion(turn) if outcome is Outcome.WHICH_PLACE else None
-        if self._question:
+        if outcome is Outcome.WHICH_PLACE:
+            self._question = PlaceQuestion(turn)
             self._play(self._question.spoken(self._prompts))
             return
+        if turn.is_understood:
+            self._question = None
         if outcome is not Outcome.TRANSLATED:
             self._play(self._prompts[outcome])
             return

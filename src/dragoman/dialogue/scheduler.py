@@ -3,6 +3,7 @@
 import itertools
 import logging
 import threading
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -17,12 +18,15 @@ from dragoman.processes import SPAWN, start_child, stop_child
 log = logging.getLogger(__name__)
 
 _RESTART_PAUSE_S = 1
+# Just under the time after which a dialogue gives up on a job and cancels it.
+_HUNG_AFTER_S = 25
 
 
 class WorkerJob:
     def __init__(self, scheduler: "Scheduler", number: int) -> None:
         self._scheduler = scheduler
         self._number = number
+        self.submitted = time.monotonic()
         self.unit: Unit | None = None
 
     def result(self) -> Unit | None:
@@ -44,6 +48,7 @@ class Scheduler:
         self._settings = settings
         self._numbers = itertools.count()
         self._jobs: dict[int, WorkerJob] = {}
+        self._last_heard = 0.0
         self._lock = threading.Lock()
         self._closing = threading.Event()
         # A long utterance fills the pipe, so sending has a thread of its own.
@@ -66,8 +71,13 @@ class Scheduler:
 
     def send(self, request: Confirm | Cancel) -> None:
         with self._lock:
-            if isinstance(request, Cancel):
-                self._jobs.pop(request.job, None)
+            job = self._jobs.pop(request.job, None) if isinstance(request, Cancel) else None
+            if (
+                job
+                and self.is_ready
+                and time.monotonic() - max(job.submitted, self._last_heard) > _HUNG_AFTER_S
+            ):
+                self._worker.kill()
             self._sender.submit(self._pipe.send, request)
 
     def close(self) -> None:
@@ -104,7 +114,8 @@ class Scheduler:
     def _listen(self, pipe: Connection) -> DragomanError:
         with suppress(EOFError, OSError):
             while True:
-                match pipe.recv():
+                message, self._last_heard = pipe.recv(), time.monotonic()
+                match message:
                     case Done(number, unit):
                         if job := self._jobs.pop(number, None):
                             job.unit = unit

@@ -10,6 +10,8 @@ from dragoman.dialogue.pipeline import Reading, Unit
 from dragoman.languages import Language
 from dragoman.vad.utterances import Utterance
 
+_LONGEST_HESITATION_S = 1.5
+
 
 class Outcome(StrEnum):
     """From worst to best. A turn takes its worst unit's, so it is spoken whole or not at all."""
@@ -43,7 +45,15 @@ class Turn:
     def outcome(self) -> Outcome | None:
         """None for a noise or a hesitation, which needs no answer."""
         outcomes = set(map(_outcome, self.units))
+        parts = zip(self.utterances, self.units, strict=True)
+        lost_s = sum(part.end_s - part.start_s for part, unit in parts if _outcome(unit) is None)
+        if outcomes != {None} and lost_s > _LONGEST_HESITATION_S:
+            outcomes.add(Outcome.NOT_HEARD)
         return next((outcome for outcome in Outcome if outcome in outcomes), None)
+
+    @property
+    def is_understood(self) -> bool:
+        return self.outcome in (Outcome.NOT_TRANSLATED, Outcome.WHICH_PLACE, Outcome.TRANSLATED)
 
     @property
     def readings(self) -> tuple[Reading, ...]:

@@ -21,6 +21,8 @@ from dragoman.audio.samples import (
 _LONGEST_GAP_S = 0.12
 # A sender whose clock runs fast gets no further ahead of ours than this.
 _LONGEST_LEAD_S = 0.02
+# The library drops what it holds when a re-INVITE replaces the streams, so it is given little.
+_SEND_AHEAD_S = 0.3
 
 
 class Media:
@@ -35,6 +37,7 @@ class Media:
         self._queued: deque[Audio] = deque()
         self._sending = memoryview(b"")
         self._sending_format = (0, 0)
+        self._can_send = False
 
     def play(self, audio: Audio) -> None:
         self._queued.append(audio)
@@ -59,7 +62,8 @@ class Media:
         if samples.any():
             # While sound arrives, lag behind our clock is the sender's drift and not a gap.
             self._heard_until = max(self._heard_until, now)
-        return self._chunker.feed(samples)
+        # On hold nobody hears the line, so the call's clock stops, and no notice counts as played.
+        return self._chunker.feed(samples) if self._can_send else []
 
     def _receive(self) -> Samples:
         try:
@@ -83,16 +87,18 @@ class Media:
 
     def _send(self) -> None:
         try:
-            while self._sending or self._queued:
-                info = self._audio.info()
-                if not info.tx_ready:
-                    return
+            info = self._audio.info()
+            self._can_send = info.tx_ready
+            ahead = int(_SEND_AHEAD_S * info.tx_sample_rate) * info.tx_channels * 2
+            room = ahead - info.tx_buffered
+            while self._can_send and room > 0 and (self._sending or self._queued):
                 self._encode_for(info.tx_sample_rate, info.tx_channels)
-                self._sending = self._sending[self._audio.write(self._sending) :]
+                written = self._audio.write(self._sending[:room])
+                self._sending, room = self._sending[written:], room - written
                 if self._sending:
                     return
         except (AudioNotActive, AudioRestarted):
-            return
+            self._can_send = False
 
     def _encode_for(self, rate_hz: int, channels: int) -> None:
         if self._sending and self._sending_format != (rate_hz, channels):

@@ -5,6 +5,7 @@ import ipaddress
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import certifi
@@ -59,11 +60,14 @@ async def listening(settings: SipSettings, server: SipServer) -> AsyncIterator[N
     check_port(address)
     lines = [f"sip_listen {address}", "sip_transports udp,tcp"]
     if provider and provider.transport == "tls":
-        authorities = provider.ca_file or certifi.where()
+        check_port(address._replace(port=address.port + 1))
+        authorities = provider.ca_file or Path(certifi.where())
+        if not authorities.is_file():
+            raise DragomanError(f"bad setting sip.provider.ca_file: there is no file {authorities}")
         lines[1:] = [
             "sip_transports udp,tcp,tls",
             "sip_verify_server yes",
-            f"sip_cafile {authorities}",
+            f'sip_cafile "{authorities}"',
         ]
     async with running_stack(
         lines,

@@ -19,6 +19,7 @@ from dragoman.asr.whisper.search import BeamSearch
 from dragoman.asr.whisper.vocabulary import Vocabulary
 from dragoman.audio.samples import Audio, Samples
 from dragoman.config import AsrSettings
+from dragoman.errors import DragomanError
 from dragoman.languages import Language
 from dragoman.models.cache import ModelCache, ModelChoice
 
@@ -34,6 +35,8 @@ _DOUBT_BELOW = 0.5
 _NO_SPEECH_PROBABILITY = 0.6
 # The small models take short Czech sentences for any of these.
 _SLAVIC = ("cs", "sk", "pl", "sl", "hr", "bs", "sr", "ru", "uk", "be", "bg", "mk")
+# Whisper half takes an accent for the speaker's own language, so the others count for less.
+_OTHER_LANGUAGES_WEIGHT = 0.1
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,7 @@ class WhisperRecogniser:
         english, czech = (
             heard.opening[vocabulary.special(*names)].sum() for names in (["en"], _SLAVIC)
         )
+        others = heard.opening[vocabulary.languages].sum() - english - czech
         sounds_like: Language = "cs" if czech > english else "en"
         words = words_of(best, vocabulary)
         no_speech = heard.opening[vocabulary.no_speech] > _NO_SPEECH_PROBABILITY
@@ -110,7 +114,7 @@ class WhisperRecogniser:
         confidence = _confidence(best, words, corrections)
         return Transcript(
             sounds_like,
-            float(max(english, czech) / (english + czech)),
+            float(max(english, czech) / (english + czech + others * _OTHER_LANGUAGES_WEIGHT)),
             (
                 Hypothesis(" ".join(word.text for word in final), best.total),
                 *(Hypothesis(vocabulary.decode(b.tokens), b.total) for b in heard.beams[1:]),
@@ -156,6 +160,13 @@ def _corrected(
 def _prepare(source: Path, folder: Path) -> None:
     from dragoman.asr.whisper.convert import convert
 
-    convert(source, folder)
-    # Its first run stores the encoded silence.
-    WhisperNetwork(folder)
+    try:
+        convert(source, folder)
+        # Its first run stores the encoded silence.
+        WhisperNetwork(folder)
+    except DragomanError:
+        raise
+    except Exception as error:  # Each library has errors of its own for a damaged file.
+        raise DragomanError(
+            f"the Whisper model in {source} can't be converted: {error!r}"
+        ) from error

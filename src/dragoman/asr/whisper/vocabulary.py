@@ -14,6 +14,7 @@ class Vocabulary:
         added = self._tokenizer.get_added_tokens_decoder()
         self._special: dict[str, int] = {token.content: at for at, token in added.items()}
         [self.end] = self.special("endoftext")
+        self.languages = slice(*self.special("en", "translate"))
         # The mark for no speech has two names in published tokenizers, but always this place.
         self.no_speech = self.special("notimestamps")[0] - 1
 
