@@ -22,7 +22,7 @@ def one(translator, line, source="en", **options):
     ("source", "line", "parts"),
     [
         ("en", "We are going from Zlín to Kutná Hora.", ["ze Zlína", "do Kutné Hory"]),
-        ("en", "UH I NEED 2 ROOMS IN BRNO", ["dv[aě] pokoje", "v Brně"]),
+        ("en", "UH I NEED 2 ROOMS IN BRNO", ["dva pokoje", "v Brně"]),
         ("en", "The room costs 1,250 CZK.", ["1250 korun"]),
         ("en", "My phone number is +44 7700 900123.", [r"\+44 7700 900123"]),
         ("en", "I am allergic to ibuprofen.", ["alergii na ibuprofen"]),

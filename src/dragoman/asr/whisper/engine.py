@@ -109,7 +109,10 @@ class WhisperRecogniser:
         corrections = []
         if self._medicines and self._places and heard.hearing.language == "en" and best.finished:
             corrections = self._medicines.corrections(heard.hearing, best, words)
-            corrections += self._places.corrections(heard.hearing, heard.beams, corrections)
+            places = self._places.corrections(heard.hearing, heard.beams, corrections)
+            # Where the words around are guesswork too, an odd word is no sign of a name.
+            if _confidence(best, words, [*corrections, *places]) >= _DOUBT_BELOW:
+                corrections += places
         final, names = _corrected(words, corrections)
         confidence = _confidence(best, words, corrections)
         return Transcript(
