@@ -58,12 +58,11 @@ def test_baresip_gets_czech_that_can_be_understood(
 
 
 def test_a_real_recording_comes_back_in_czech(service, tmp_path, shared_data, czech_listener):
-    whole = read_audio(shared_data / "speech/en-telephone/caller-0002f70f7386445b-02.flac")
-    question = Audio(whole.samples[int(1.7 * 16000) :])
-    reply = call_with_baresip(service, tmp_path, question, "420777123202")
+    recording = read_audio(shared_data / "speech/en-travel/travel-26.flac")
+    reply = call_with_baresip(service, tmp_path, recording, "420777123202")
     _, [turn] = service.ended_call("202")
-    assert "send me a new one" in turn.heard
-    assert "poslat" in turn.translation
+    assert "end of the street" in turn.heard
+    assert "na konci ulice" in turn.translation
     assert (
         jiwer.cer(normalize(turn.translation, "cs"), normalize(czech_listener(reply), "cs")) < 0.3
     )
