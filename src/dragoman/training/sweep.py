@@ -98,10 +98,10 @@ def sweep(
                 log.info("%s", results[-1])
         return results
 
-    def loss(trial: Trial) -> tuple[float, int, float]:
-        """Of equals, the smaller model and the scale nearest to the configured one."""
+    def loss(trial: Trial) -> tuple[float, float, int, float]:
+        """Of equals: fewer word errors, the smaller model, the scale nearest the usual one."""
         error = trial.wer if measure == "wer" else -(trial.bleu or 0)
-        return error, trial.ngrams, abs(trial.acoustic_scale - usual)
+        return error, trial.wer, trial.ngrams, abs(trial.acoustic_scale - usual)
 
     usual = settings.asr.kaldi.acoustic_scale
     selections: list[float | None] = [*grid.selections] or [None]
