@@ -19,10 +19,12 @@ select = { like = "seed.txt", max_unknown_share = 1 }
 @pytest.fixture
 def folder(tmp_path, english_voice):
     (tmp_path / "seed.txt").write_text("where is the station\n" * 5)
-    (tmp_path / "pool.txt").write_text("where is the station\nwhere is the café\n", "utf-8")
+    (tmp_path / "pool.txt").write_text(
+        "where is the station\nwhere is the café\nwhere is the flour\n", "utf-8"
+    )
     (tmp_path / "recipe.toml").write_text(RECIPE)
     with WavWriter(tmp_path / "1.wav") as wav:
-        wav.write(english_voice.speak("Where is the café, where is the station?"))
+        wav.write(english_voice.speak("Where is the café, where is the flour?"))
     return tmp_path
 
 
@@ -36,9 +38,9 @@ def sweep(folder, manifest, options):
 
 
 def test_the_threshold_that_admits_the_spoken_words_wins(folder):
-    manifest = "file\ttext\ttranslation\n1.wav\tWhere is the café, where is the station?\t"
+    manifest = "file\ttext\ttranslation\n1.wav\tWhere is the café, where is the flour?\t"
     options = "--max-perplexity 1000 --max-perplexity 2 --acoustic-scale 1.2 --tune-on bleu"
-    result = sweep(folder, manifest + "Kde je kavárna, kde je nádraží?\n", options)
+    result = sweep(folder, manifest + "Kde je kavárna, kde je mouka?\n", options)
     assert "max_perplexity = 1000\n" in result.stdout, result.output
     assert "wer = 0\n" in result.stdout
     assert "café" in LanguageModel.load(folder / "out" / "lm.arpa")
