@@ -29,7 +29,7 @@ _ABBREVIATION = {
         r"(?<!\w)(?:(?i:dr|mudr|ing|mgr|prof|sv|např|tzv|tj|č|ul|nám|tel|cca|p|hl)|[A-Z])$"
     ),
 }
-_NEW_CLAUSE = {
+NEW_CLAUSE = {
     "en": re.compile(
         r"(?i); |, (?=(?:but|so|because) )"
         r"|,? (?=(?:and|but|so|because) (?:now |then )?"
@@ -100,7 +100,7 @@ def _goes_on(before: str, mark: str, after: str, language: Language) -> bool:
 
 def split_clauses(sentence: str, language: Language) -> list[str]:
     """A long sentence as its clauses, each but the last ending in a comma."""
-    main_clauses = _cut_at(_NEW_CLAUSE[language], sentence, _EASY_WORDS)
+    main_clauses = _cut_at(NEW_CLAUSE[language], sentence, _EASY_WORDS)
     return [clause for main in main_clauses for clause in _cut_at(_COMMA, main, _HARD_WORDS)]
 
 

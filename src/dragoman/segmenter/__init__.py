@@ -1,0 +1,1 @@
+"""Punctuation for a stream of words, and the units in which it is translated."""
