@@ -5,14 +5,14 @@ FOLDER keeps the synthesised clips. Further recordings that name no place may fo
 
 import argparse
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.spoken_places import Clip, synthesise
 from dragoman.asr.domain import load_domain
-from dragoman.asr.whisper.engine import Pass, WhisperRecogniser
+from dragoman.asr.whisper.engine import WhisperRecogniser
 from dragoman.asr.whisper.hearing import HeardWord, text_of, words_of
 from dragoman.asr.whisper.place_choice import WEIGHTS_FILE, choose, shortlist, with_acoustics
 from dragoman.asr.whisper.place_proposals import Candidate, PlaceProposer
@@ -42,21 +42,25 @@ def labelled(clip: Clip, words: Sequence[HeardWord], candidates: Sequence[Candid
     )
 
 
-def fit_both(clips: list[Clip], listen: Callable[[Path], Pass], proposer: PlaceProposer) -> None:
+def fit_both(clips: list[Clip], recogniser: WhisperRecogniser, proposer: PlaceProposer) -> None:
+    def listen(path: Path):
+        opening = recogniser.whisper.open(read_audio(path).samples, "en")
+        return opening.hearing, recogniser.search(opening)
+
     proposed = []
     for clip in clips:
-        heard = listen(clip.path)
-        readings = [words_of(beam, heard.hearing.vocabulary) for beam in heard.beams]
-        candidates = proposer.propose(readings) if heard.beams[0].finished else []
+        hearing, beams = listen(clip.path)
+        readings = [words_of(beam, hearing.vocabulary) for beam in beams]
+        candidates = proposer.propose(readings) if beams[0].finished else []
         proposed.append(labelled(clip, readings[0], candidates))
     before, listened = fit(proposed), []
     for clip, case in zip(clips, proposed, strict=True):
         words = []
         if few := shortlist(case.candidates, before):
             # Heard again, since the encodings of all the clips would not fit in memory.
-            heard = listen(clip.path)
-            words = words_of(heard.beams[0], heard.hearing.vocabulary)
-            few = with_acoustics(few, heard.hearing, heard.beams[0], words)
+            hearing, beams = listen(clip.path)
+            words = words_of(beams[0], hearing.vocabulary)
+            few = with_acoustics(few, hearing, beams[0], words)
         listened.append(labelled(clip, words, few))
     weights = {"before_listening": before, "after_listening": fit(listened)}
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n")
@@ -94,7 +98,7 @@ def main() -> None:
     recogniser = WhisperRecogniser(settings.asr, ModelCache(settings.cache), domain)
     fit_both(
         development_clips(arguments.folder, arguments.further),
-        lambda path: recogniser.listen(read_audio(path).samples, "en"),
+        recogniser,
         PlaceProposer(domain),
     )
 

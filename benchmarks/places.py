@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from benchmarks.spoken_places import synthesise
-from dragoman.asr.loading import load_recogniser
+from dragoman.asr.listener import Listener
 from dragoman.audio.files import stream_audio
 from dragoman.config import load_settings
 from dragoman.vad.detector import SileroDetector
@@ -21,7 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sentences", type=Path)
     parser.add_argument("folder", type=Path, help="keeps the synthesised clips")
-    arguments, recogniser = parser.parse_args(), load_recogniser(load_settings())
+    arguments, recogniser = parser.parse_args(), Listener(load_settings())
     clips = synthesise(arguments.sentences, arguments.folder)
     right = wrong = unchallenged = asked = 0
     times_ms = []

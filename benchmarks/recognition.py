@@ -12,7 +12,7 @@ from pathlib import Path
 
 import jiwer
 
-from dragoman.asr.loading import load_recogniser
+from dragoman.asr.listener import Listener
 from dragoman.asr.recogniser import transcribe_stream
 from dragoman.audio.channel import through_g711
 from dragoman.audio.files import read_audio
@@ -27,7 +27,7 @@ def transcriber(settings: Settings, stock: bool) -> Callable[[Audio], str]:
         from benchmarks.stock_line import StockRecogniser
 
         return StockRecogniser(settings, settings.asr.threads or 0).transcribe
-    recogniser = load_recogniser(settings)
+    recogniser = Listener(settings)
     return lambda audio: transcribe_stream(
         [audio.samples], "en", recogniser, make_detector(settings.turns.vad)
     )

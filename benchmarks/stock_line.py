@@ -1,7 +1,7 @@
 """The line that stock parts give, to compare against. It does not even translate.
 
-Silero with half a second of silence ends a turn, faster-whisper base (int8, its defaults)
-recognises it, and one Festival `text2wave` process reads out what was heard.
+Silero with half a second of silence ends a turn, faster-whisper (int8, its defaults; base for English,
+small for Czech) recognises it, and one Festival `text2wave` process reads out what was heard.
 """
 
 import asyncio
@@ -13,21 +13,22 @@ from pathlib import Path
 from faster_whisper import WhisperModel
 
 from dragoman.audio.files import read_audio
-from dragoman.audio.samples import Audio, joined, silence
+from dragoman.audio.samples import FRAME_MS, Audio, joined, silence
 from dragoman.config import Settings, load_settings
+from dragoman.languages import Language
 from dragoman.models.cache import ModelCache
 from dragoman.telephony.server import SipServer, listening
 from dragoman.telephony.stack import Connection
 from dragoman.vad.detector import SileroDetector
-from dragoman.vad.utterances import Finished, UtteranceDetector
+from dragoman.vad.utterances import UtteranceDetector, as_one
 
-_END_SILENCE_MS = 500
+_END_SILENCE_S = 0.5
 
 
 class StockRecogniser:
-    def __init__(self, settings: Settings, threads: int = 0) -> None:
-        cache = ModelCache(settings.cache)
-        source = cache.fetch("openai/whisper-base")
+    def __init__(self, settings: Settings, threads: int = 0, language: Language = "en") -> None:
+        cache, self._language = ModelCache(settings.cache), language
+        source = cache.fetch("openai/whisper-base" if language == "en" else "openai/whisper-small")
 
         def convert(folder: Path) -> None:
             from ctranslate2.converters import TransformersConverter
@@ -40,7 +41,7 @@ class StockRecogniser:
 
     def transcribe(self, audio: Audio) -> str:
         # Told the language, as our line is; detecting it would cost a second pass of the encoder.
-        segments, _ = self._model.transcribe(audio.samples, language="en")
+        segments, _ = self._model.transcribe(audio.samples, language=self._language)
         return "".join(segment.text for segment in segments).strip()
 
 
@@ -51,21 +52,24 @@ def read_out(text: str) -> Audio:
         return read_audio(Path(wave.name))
 
 
-async def serve(settings: Settings) -> None:
-    recogniser = StockRecogniser(settings, threads=settings.asr.threads or 0)
+async def serve(settings: Settings, language: Language) -> None:
+    recogniser = StockRecogniser(settings, settings.asr.threads or 0, language)
     recogniser.transcribe(joined([read_out("Ano."), silence(1)]))
 
     async def converse(connection: Connection) -> None:
-        ear = UtteranceDetector(SileroDetector(), _END_SILENCE_MS)
-        replies = set()
+        ear = UtteranceDetector(SileroDetector())
+        turn, replies, now_s = [], set(), 0.0
 
         async def reply(audio: Audio) -> None:
             if text := await asyncio.to_thread(recogniser.transcribe, audio):
                 connection.media.play(await asyncio.to_thread(read_out, text))
 
         async for frame in connection.frames():
-            if isinstance(event := ear.feed(frame), Finished):
-                replies.add(asyncio.create_task(reply(event.utterance.audio)))
+            now_s += FRAME_MS / 1000
+            turn += filter(None, [ear.feed(frame)])
+            if turn and ear.start_s is None and now_s - turn[-1].end_s >= _END_SILENCE_S:
+                replies.add(asyncio.create_task(reply(as_one(turn).audio)))
+                turn = []
 
     async with listening(settings.sip, SipServer(converse)):
         print(f"Call sip:stock@{settings.sip.listen}", flush=True)
@@ -73,4 +77,5 @@ async def serve(settings: Settings) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(serve(load_settings(options={"sip.listen": sys.argv[1]})))
+    options = {"sip.listen": sys.argv[1], "sip.max_calls": 100}
+    asyncio.run(serve(load_settings(options=options), sys.argv[2]))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from dragoman.asr.loading import load_recogniser
+from dragoman.asr.listener import Listener
 from dragoman.asr.whisper.engine import WhisperRecogniser
 from dragoman.config import AsrSettings, load_settings
 from dragoman.models.cache import ModelCache
@@ -40,7 +40,7 @@ def english_voice(settings, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def recogniser(settings):
-    return load_recogniser(settings)
+    return Listener(settings)
 
 
 @pytest.fixture(scope="session")

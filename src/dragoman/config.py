@@ -83,6 +83,18 @@ class WebSettings(_Section):
     listen: ListenAddress = Address("127.0.0.1", 8080)
 
 
+class StoreSettings(_Section):
+    """For several nodes. Unset, all is in the data folder."""
+
+    url: SecretStr | None = None
+    folder: UserPath | None = None
+
+
+class MonitoringSettings(_Section):
+    metrics: ListenAddress | None = None
+    log_format: Literal["text", "json"] = "text"
+
+
 class RecordingSettings(_Section):
     mode: Literal["on", "opt-in", "off"] = "on"
 
@@ -90,6 +102,17 @@ class RecordingSettings(_Section):
 class TurnSettings(_Section):
     vad: Literal["silero", "webrtc"] = "silero"
     end_silence_ms: int = Field(default=500, ge=200, le=5000)
+    segmenter: str = "clauses"
+    languages: Literal["both", "english"] = "both"
+
+
+class CallSettings(_Section):
+    helpline: str | None = Field(default=None, pattern=r"^\+?[\d ()-]{3,24}$")
+    prompts: UserPath | None = None
+    silence_s: float = Field(default=40, gt=0)
+    longest_s: float = Field(default=3600, gt=0)
+    per_number_a_day: int | None = Field(default=None, ge=1)
+    blocked: Annotated[tuple[str, ...], BeforeValidator(_split_commas)] = ()
 
 
 class KaldiSettings(_Section):
@@ -104,8 +127,11 @@ class KaldiSettings(_Section):
 class AsrSettings(_Section):
     engine: Literal["whisper", "kaldi"] = "whisper"
     model: str = "openai/whisper-small"
+    quick_model: str | None = None
     lm: UserPath | None = None
     lm_weight: float = Field(default=0.2, ge=0, le=5)
+    czech_lm: UserPath | None = None
+    czech_lm_weight: float = Field(default=0.35, ge=0, le=5)
     threads: int | None = Field(default=None, ge=1, le=256)
     kaldi: KaldiSettings = KaldiSettings()
 
@@ -132,9 +158,17 @@ class Settings(_Section):
     web: WebSettings = WebSettings()
     recording: RecordingSettings = RecordingSettings()
     turns: TurnSettings = TurnSettings()
+    calls: CallSettings = CallSettings()
     asr: AsrSettings = AsrSettings()
     mt: MtSettings = MtSettings()
     tts: TtsSettings = TtsSettings()
+    store: StoreSettings = StoreSettings()
+    monitoring: MonitoringSettings = MonitoringSettings()
+
+    @property
+    def shared(self) -> Path:
+        """The folder of recordings, names and trained models, which all nodes see."""
+        return self.store.folder or self.data
 
 
 def load_settings(path: Path | None = None, options: Mapping[str, object] = {}) -> Settings:

@@ -3,7 +3,7 @@
 import pytest
 
 from dragoman.asr.kaldi.acoustic import AcousticModel
-from dragoman.asr.loading import load_recogniser
+from dragoman.asr.listener import Listener
 from dragoman.audio.channel import through_g711
 from dragoman.audio.samples import Audio, silence
 from dragoman.config import load_settings
@@ -13,7 +13,7 @@ from dragoman.models.cache import ModelCache
 
 @pytest.fixture(scope="module")
 def kaldi(settings):
-    return load_recogniser(load_settings(options={"data": settings.data, "asr.engine": "kaldi"}))
+    return Listener(load_settings(options={"data": settings.data, "asr.engine": "kaldi"}))
 
 
 def test_a_question_about_a_place(kaldi, english_voice):

@@ -77,8 +77,8 @@ def test_the_corpus_answers_first_and_fills_its_slots(translator):
 
 def test_the_memory_minds_the_marks_that_change_the_meaning():
     memory = PhraseMemory()
-    memory.add([Pair("No, parking here.", "Ne, parkuji tady."), Pair("It's free.", "Je to volné.")])
-    memory.add([Pair("It's free.", "Je to zdarma.")])
+    earlier = [Pair("No, parking here.", "Ne, parkuji tady."), Pair("It's free.", "Je to volné.")]
+    memory.use([*earlier, Pair("It's free.", "Je to zdarma.")])
     assert memory.look_up("it's free", "en") == "Je to zdarma."
     assert memory.look_up("it's free?", "en") is None
     assert memory.look_up("no parking here.", "en") is None

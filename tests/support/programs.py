@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from dragoman.config import load_settings
 from dragoman.store.call_log import CallLog
 
 DRAGOMAN = str(Path(sys.executable).with_name("dragoman"))
@@ -58,6 +59,10 @@ def eventually(condition, timeout_s=60):
 class Service:
     def __init__(self, data, variables):
         self.data = data
+        url, folder = (variables.get(f"DRAGOMAN_STORE__{name}") for name in ("URL", "FOLDER"))
+        self.settings = load_settings(
+            options={"data": data, "store.url": url, "store.folder": folder}
+        )
         self.sip = f"127.0.0.1:{free_port()}"
         self.web = f"127.0.0.1:{free_port()}"
         self.uri = f"sip:anyone@{self.sip}"
@@ -84,7 +89,7 @@ class Service:
         return self.get("/healthz")[0] == 200
 
     def calls(self):
-        return list(CallLog(self.data).latest(100))
+        return list(CallLog(self.settings).latest(100))
 
     def ended_call(self, suffix):
         """The call from a number that ends in `suffix`, and its turns."""

@@ -1,13 +1,16 @@
 """What both recognisers know of their subject: a language model and the names."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from dragoman.config import Settings
 from dragoman.corpus_files import corpus_files
 from dragoman.errors import DragomanError
+from dragoman.languages import Language
 from dragoman.lm_bootstrap.model import LanguageModel
 from dragoman.models.cache import ModelCache
+from dragoman.models.learned import read_learned
 from dragoman.names.lists import OWN_LIST
 from dragoman.names.places import Gazetteer
 
@@ -25,21 +28,27 @@ class Domain:
     arpa: Path
     version: str
     gazetteer: Gazetteer
+    language: Language = "en"
 
 
-def load_domain(settings: Settings) -> Domain:
-    if named := settings.asr.lm:
+def load_domain(settings: Settings, language: Language = "en") -> Domain:
+    setting = "lm" if language == "en" else "czech_lm"
+    promoted = read_learned(settings.shared).lms.get(language)
+    if named := settings.shared / promoted if promoted else getattr(settings.asr, setting):
         arpa = named / _ARPA if named.is_dir() else named
         if not arpa.is_file():
-            raise DragomanError(f"asr.lm names no language model: there is no file {arpa}")
+            raise DragomanError(f"asr.{setting} names no language model: there is no file {arpa}")
         version = f"{named.name}@{ModelCache.version(str(arpa), arpa)}"
     else:
-        folder = ModelCache(settings.cache).derive("lm", [_RECIPE, *corpus_files()], _build_default)
+        folder = ModelCache(settings.cache).derive(
+            f"lm-{language}", [_RECIPE, *corpus_files()], partial(_build_default, language)
+        )
         arpa, version = folder / _ARPA, f"default@{folder.name[-8:]}"
-    return Domain(LanguageModel.load(arpa), arpa, version, Gazetteer.load(settings.data / OWN_LIST))
+    gazetteer = Gazetteer.load(settings.shared / OWN_LIST)
+    return Domain(LanguageModel.load(arpa), arpa, version, gazetteer, language)
 
 
-def _build_default(folder: Path) -> None:
+def _build_default(language: Language, folder: Path) -> None:
     from dragoman.asr.domain_default import write_default_model
 
-    write_default_model(folder / _ARPA)
+    write_default_model(language, folder / _ARPA)

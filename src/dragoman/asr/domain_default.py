@@ -1,4 +1,4 @@
-"""The default language model: the English of the corpus, backed by common English words."""
+"""The default language models: one side of the corpus, backed by that language's common words."""
 
 import logging
 import random
@@ -12,6 +12,7 @@ import wordfreq
 
 from dragoman.asr.domain import MEDICINE, PERSON, PLACE
 from dragoman.corpus_files import corpus_files
+from dragoman.languages import LANGUAGES, Language
 from dragoman.lm_bootstrap.arpa import write_model
 from dragoman.lm_bootstrap.estimate import estimate
 from dragoman.lm_bootstrap.interpolate import interpolate, with_common_vocabulary
@@ -24,26 +25,29 @@ from dragoman.text.normalize import Normalizer
 log = logging.getLogger(__name__)
 
 _ORDER = 3
-_COMMON_WORDS = 30_000
-_COMMON_WORDS_WEIGHT = 0.15
-_SLOT = re.compile(r"\{([A-Z]+)[^}]*\}")
+# How many common words, and their weight. Czech has many forms of each, which Whisper misspells.
+_COMMON_WORDS = {"en": (30_000, 0.15), "cs": (200_000, 0.4)}
+_SLOT = re.compile(r"\{([A-Z]+)\d?(?::(\w+))?\}")
 _CLASSES = {"PLACE": PLACE, "MED": MEDICINE, "NAME": PERSON}
+_CZECH_PREPOSITIONS = {"to": ("do", "do", "na", "k"), "in": ("v", "ve", "na"), "from": ("z", "ze")}
 
 
-def write_default_model(arpa: Path) -> None:
-    log.info("Building the language model")
+def write_default_model(language: Language, arpa: Path) -> None:
+    log.info("Building the language model (%s)", language)
     places = Gazetteer.load()
-    corpus = estimate(sentences_of(_corpus_lines(places), "en"), _ORDER)
-    parts = with_common_vocabulary([corpus, _common_words(places)])
-    write_model(interpolate(parts, [1 - _COMMON_WORDS_WEIGHT, _COMMON_WORDS_WEIGHT]), arpa)
+    corpus = estimate(sentences_of(_corpus_lines(language, places), language), _ORDER)
+    parts = with_common_vocabulary([corpus, _common_words(language, places)])
+    _, weight = _COMMON_WORDS[language]
+    write_model(interpolate(parts, [1 - weight, weight]), arpa)
 
 
-def _corpus_lines(places: Gazetteer) -> Iterator[str]:
+def _corpus_lines(language: Language, places: Gazetteer) -> Iterator[str]:
     chance = random.Random(0)
     for path in corpus_files():
         for line in path.read_text(encoding="utf-8").splitlines():
-            english = _with_classes(line.partition("\t")[0], places)
-            yield _SLOT.sub(lambda slot: _filling(slot[1], chance), english)
+            text = line.partition("\t")[2 * LANGUAGES.index(language)]
+            text = _with_classes(text, places) if language == "en" else text
+            yield _SLOT.sub(lambda slot: _filling(slot[1], slot[2], chance), text)
 
 
 def _with_classes(text: str, places: Gazetteer) -> str:
@@ -56,7 +60,9 @@ def _with_classes(text: str, places: Gazetteer) -> str:
     return text
 
 
-def _filling(slot: str, chance: random.Random) -> str:
+def _filling(slot: str, role: str | None, chance: random.Random) -> str:
+    if role in _CZECH_PREPOSITIONS:
+        return f"{chance.choice(_CZECH_PREPOSITIONS[role])} {_CLASSES[slot]}"
     if slot == "N":
         number = int(10 ** chance.triangular(0, 4, 1))
         return str(round(number, -1) if number > 100 and chance.random() < 0.7 else number)
@@ -69,14 +75,14 @@ def _filling(slot: str, chance: random.Random) -> str:
     return _CLASSES[slot]
 
 
-def _common_words(places: Gazetteer) -> Ngrams:
-    """Unigrams alone. Names are left to their classes."""
-    frequencies = wordfreq.get_frequency_dict("en")
-    normalizer = Normalizer("en")
+def _common_words(language: Language, places: Gazetteer) -> Ngrams:
+    """Unigrams alone. English names are left to their classes."""
+    frequencies = wordfreq.get_frequency_dict(language)
+    normalizer, is_english = Normalizer(language), language == "en"
     words = [
         word
-        for word in wordfreq.top_n_list("en", _COMMON_WORDS, ascii_only=True)
-        if normalizer.words(_with_classes(word, places)) == [word]
+        for word in wordfreq.top_n_list(language, _COMMON_WORDS[language][0], ascii_only=is_english)
+        if normalizer.words(_with_classes(word, places) if is_english else word) == [word]
     ]
     # <unk> is as likely as the rarest word, and a sentence has about seven words.
     counts = np.array([frequencies[words[-1]], 0, 1 / 7, *map(frequencies.get, words)])

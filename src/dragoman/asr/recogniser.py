@@ -11,7 +11,7 @@ from dragoman.vad.detector import VoiceDetector
 from dragoman.vad.utterances import find_utterances
 
 # Nobody waits on a file's turns, so a hesitant sentence can stay in one piece.
-_FILE_PAUSE_MS = 2500
+_FILE_PAUSE_S = 2.5
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Word:
     start_s: float
     end_s: float
     probability: float
+    # How else it might have begun, and how likely that was.
+    rivals: tuple[tuple[str, float], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class NameSpan:
 class Transcript:
     """Hypotheses are ranked, and there are none for no speech. The words are those of the first.
 
-    `language` is what the audio sounds like, which need not be what it was recognised as.
+    `language_probability` is 0 where the language was given and not heard.
     """
 
     language: Language
@@ -53,6 +55,9 @@ class Transcript:
     confidence: float = 0.0
     confident: bool = False
     names: tuple[NameSpan, ...] = ()
+    is_punctuated: bool = True
+    # What another model made of the same audio.
+    second_opinion: str | None = None
 
     @property
     def text(self) -> str:
@@ -91,6 +96,6 @@ class Recogniser(Protocol):
 def transcribe_stream(
     stream: Iterable[Samples], language: Language, recogniser: Recogniser, detector: VoiceDetector
 ) -> str:
-    utterances = find_utterances(stream, detector, _FILE_PAUSE_MS)
+    utterances = find_utterances(stream, detector, _FILE_PAUSE_S)
     texts = (recogniser.recognise(utterance.audio, language).text for utterance in utterances)
     return " ".join(filter(None, texts))

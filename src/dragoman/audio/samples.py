@@ -1,5 +1,6 @@
 """Mono audio that knows its rate."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -33,6 +34,11 @@ class Audio:
         level = np.abs(self.samples)
         loud = np.flatnonzero(level > level.max(initial=0) * 10 ** (-below_peak_db / 20))
         return Audio(self.samples[loud[0] : loud[-1] + 1] if len(loud) else level[:0], self.rate_hz)
+
+
+def level_db(samples: Samples) -> float:
+    """Mean power, against a full-scale square wave."""
+    return 10 * math.log10(float(np.square(samples).sum()) / len(samples) + 1e-12)
 
 
 def silence(duration_s: float) -> Audio:

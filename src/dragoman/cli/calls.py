@@ -18,12 +18,12 @@ def calls(last: int, as_json: bool, config: Path | None, data: Path | None) -> N
     """Print the call log."""
     from dragoman.config import load_settings
     from dragoman.store.call_log import CallLog
-    from dragoman.store.database import DATABASE_FILE
+    from dragoman.store.database import has_database
 
-    data = load_settings(config, {"data": data}).data
-    if not (data / DATABASE_FILE).exists():
-        raise DragomanError(f"there is no call log in {data}")
-    for call, turns in CallLog(data).latest(last):
+    settings = load_settings(config, {"data": data})
+    if not has_database(settings):
+        raise DragomanError(f"there is no call log in {settings.data}")
+    for call, turns in CallLog(settings).latest(last):
         if as_json:
             fields = call.model_dump(mode="json") | {"turns": [t.model_dump() for t in turns]}
             click.echo(json.dumps(fields, ensure_ascii=False))

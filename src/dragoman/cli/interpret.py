@@ -1,12 +1,15 @@
 import json
 import logging
-from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from dragoman.cli._options import FILE, config_option, data_option, refuse_to_overwrite
+
+if TYPE_CHECKING:
+    from dragoman.dialogue.dialogue import Answered
 
 log = logging.getLogger(__name__)
 
@@ -26,43 +29,44 @@ def interpret(
 ) -> None:
     """Run the call's dialogue over recordings."""
     from dragoman.audio.files import WavWriter, check_audio, stream_audio
-    from dragoman.audio.samples import silence
+    from dragoman.audio.samples import joined
     from dragoman.config import load_settings
-    from dragoman.dialogue.pipeline import load_pipeline
-    from dragoman.dialogue.prompts import Prompts, load_prompts, prompt_texts
+    from dragoman.dialogue.pipeline import Pipeline, load_voices
     from dragoman.dialogue.recording import interpret_recording
-    from dragoman.models.cache import ModelCache
-    from dragoman.tts.loading import load_synthesiser
 
     settings = load_settings(config, {"data": data})
     refuse_to_overwrite(output, files)
     check_audio(files)
-    pipeline = load_pipeline(settings, speaks=bool(output))
-    for model in pipeline.models:
+    pipeline, voices = Pipeline(settings, {}), load_voices(settings) if output else {}
+    for model in (*pipeline.translator.models.values(), *(v.model for v in voices.values())):
         if model.note:
             log.info("%s", model)
-    prompts: Prompts = defaultdict(lambda: silence(0))
-    if output:
-        prompts = load_prompts(load_synthesiser(settings, "en"), ModelCache(settings.cache))
     with ExitStack() as open_files:
-        write = open_files.enter_context(WavWriter(output)).write if output else lambda _: None
+        wav = open_files.enter_context(WavWriter(output)) if output else None
         for file in files:
-            for turn in interpret_recording(stream_audio(file), settings, pipeline, prompts, write):
-                if as_json:
-                    fields = {
-                        "file": str(file),
-                        "start": turn.start_s,
-                        "end": turn.end_s,
-                        "language": turn.language,
-                        "heard": turn.heard,
-                        "translation": turn.translation,
-                        "outcome": turn.outcome,
-                    }
-                    click.echo(json.dumps(fields, ensure_ascii=False))
-                else:
-                    places = " or ".join(reading.place for reading in turn.readings)
-                    prompt = prompt_texts()["en"].get(str(turn.outcome))
-                    reply = turn.translation or (
-                        f"({places}? {prompt})" if places else f"({prompt})"
-                    )
-                    click.echo(f"{turn.heard}\n  → {reply}")
+            for answered in interpret_recording(stream_audio(file), settings, pipeline):
+                click.echo(_as_json(file, answered) if as_json else _as_text(answered))
+                if wav:
+                    wav.write(joined(voices[s.language].speak(s.text) for s in answered.said))
+
+
+def _as_json(file: Path, answered: "Answered") -> str:
+    turn = answered.turn
+    fields = {
+        "file": str(file),
+        "start": turn.start_s,
+        "end": turn.end_s,
+        "language": turn.language,
+        "heard": turn.heard,
+        "translation": turn.translation,
+        "outcome": turn.outcome,
+        "line_said": answered.own_words,
+    }
+    return json.dumps(fields, ensure_ascii=False)
+
+
+def _as_text(answered: "Answered") -> str:
+    own_words = f"({answered.own_words})" if answered.own_words else None
+    return f"{answered.turn.heard}\n  → " + " ".join(
+        filter(None, (answered.turn.translation, own_words))
+    )

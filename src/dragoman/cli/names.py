@@ -32,7 +32,7 @@ def import_(
     own, places = _own_list(data, config), read_names(file, kind, fame)
     added = own.add(places)
     click.echo(f"Read {len(places)} names, from {places[0].name!r} to {places[-1].name!r}.")
-    click.echo(f"{added} are new in {own.path}. The service takes them when it next starts.")
+    click.echo(f"{added} are new in {own.path}. A running service takes them in a moment.")
 
 
 @names.command("list")
@@ -85,4 +85,4 @@ def _own_list(data: Path | None, config: Path | None) -> "OwnList":
     from dragoman.config import load_settings
     from dragoman.names.own_list import OwnList
 
-    return OwnList(load_settings(config, {"data": data}).data)
+    return OwnList(load_settings(config, {"data": data}).shared)

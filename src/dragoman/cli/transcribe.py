@@ -15,7 +15,7 @@ def transcribe(
     files: tuple[Path, ...], language: Language, engine: str | None, config: Path | None
 ) -> None:
     """Print one line of text for each recording; empty for no speech."""
-    from dragoman.asr.loading import load_recogniser
+    from dragoman.asr.listener import Listener
     from dragoman.asr.recogniser import transcribe_stream
     from dragoman.audio.files import check_audio, stream_audio
     from dragoman.config import load_settings
@@ -23,7 +23,7 @@ def transcribe(
 
     settings = load_settings(config, {"asr.engine": engine})
     check_audio(files)
-    recogniser = load_recogniser(settings)
+    recogniser = Listener(settings)
     for file in files:
         detector = make_detector(settings.turns.vad)
         click.echo(transcribe_stream(stream_audio(file), language, recogniser, detector))

@@ -1,45 +1,40 @@
 """Whether what a person says may be kept."""
 
 import math
+from collections.abc import Mapping
 from typing import Literal
 
 from dragoman.dialogue.turn import Turn
+from dragoman.languages import LANGUAGES, Language
 
-_AGREE_KEY = "1"
-# The notice is in English, so a local who answers in Czech has not had it.
-_LEAST_ENGLISH_PROBABILITY = 0.9
+# Each person has the notice in their own language, so it matters which of them spoke.
+_LEAST_LANGUAGE_PROBABILITY = 0.9
 
 
 class Consent:
-    """Follows the recording notice through a call. Times are seconds into the call."""
-
     def __init__(self, mode: Literal["on", "opt-in", "off"]) -> None:
-        self.notice = {"on": "recorded", "opt-in": "may_we_record", "off": "not_recorded"}[mode]
-        self._notice_ends_s = math.inf
+        self.is_recording = mode == "on"
+        self.may_opt_in = mode == "opt-in"
 
-    @property
-    def notice_is_owed(self) -> bool:
-        return self.notice != "not_recorded" and self._notice_ends_s == math.inf
+    def notice(self, language: Language) -> str:
+        if self.may_opt_in and language == "en":
+            return "may_we_record"
+        return "recorded" if self.is_recording else "not_recorded"
 
-    def notice_queued(self, ends_s: float) -> None:
-        self._notice_ends_s = ends_s
+    def decide(self, is_recording: bool) -> None:
+        """For the rest of the call."""
+        self.is_recording, self.may_opt_in = is_recording, False
 
-    def line_cut_short(self, now_s: float) -> None:
-        if now_s < self._notice_ends_s:
-            self._notice_ends_s = math.inf
-
-    def agrees_by(self, key: str) -> bool:
-        """True when this key opts in; the notice that the call is recorded is then owed."""
-        if key != _AGREE_KEY or self.notice != "may_we_record":
-            return False
-        self.notice, self._notice_ends_s = "recorded", math.inf
-        return True
-
-    def covers(self, turn: Turn) -> bool:
-        surely_english = all(
-            (heard := unit.transcript)
-            and heard.language == "en"
-            and heard.language_probability >= _LEAST_ENGLISH_PROBABILITY
-            for unit in turn.units
+    def covers(self, turn: Turn, said_at_s: Mapping[tuple[str | None, Language], float]) -> bool:
+        told = {
+            language
+            for language in LANGUAGES
+            if said_at_s.get(("recorded", language), math.inf) <= turn.start_s
+        }
+        speaker_was_told = all(
+            (heard := result.transcript)
+            and heard.language in told
+            and heard.language_probability >= _LEAST_LANGUAGE_PROBABILITY
+            for result in turn.results
         )
-        return surely_english and self.notice == "recorded" and turn.start_s >= self._notice_ends_s
+        return self.is_recording and (speaker_was_told or len(told) == len(LANGUAGES))

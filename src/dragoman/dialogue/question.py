@@ -1,33 +1,27 @@
-"""Asking which of two places was meant."""
+"""Answers to the line's questions: which of two places, and whether it heard right."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import replace
 
-from dragoman.audio.samples import Audio, joined
-from dragoman.dialogue.prompts import Prompts
-from dragoman.dialogue.turn import Turn
+from dragoman.dialogue.cues import is_only_cue, opens_with_cue
+from dragoman.dialogue.turn import Outcome, Turn
 
-# A lone "two" is often written as one of its homophones.
-_ANSWERS = (
-    re.compile(r"(the )?(first|1st|former)( one)?|(number )?(1|one|won)"),
-    re.compile(r"(the )?(second|2nd|latter|last)( one)?|(number )?(2|two|to|too)"),
-)
-_FILLERS = re.compile(r"\b(uh|um|yes|please|i meant?|it s)\b|\W")
+ANSWER_KEYS = ("1", "2")
 
 
-@dataclass(frozen=True)
-class PlaceQuestion:
-    turn: Turn
+def settled_by_key(asked: Turn, key: str) -> Turn:
+    choice = ANSWER_KEYS.index(key)
+    if asked.outcome is Outcome.WHICH_PLACE:
+        return asked.meaning(asked.readings[choice])
+    return replace(asked, is_confirmed=not choice)
 
-    def spoken(self, prompts: Prompts) -> Audio:
-        first, second = (reading.spoken_place for reading in self.turn.readings)
-        parts = (prompts["did_you_mean"], first, prompts["or"], second, prompts["which_place"])
-        return joined(part for part in parts if part)
 
-    def settled_by(self, answer: str) -> Turn | None:
-        """The turn as it was meant, if these words or this key answer the question."""
-        words = " ".join(_FILLERS.sub(" ", answer.lower().replace("'", " ")).split())
-        for pattern, reading in zip(_ANSWERS, self.turn.readings, strict=True):
-            if pattern.fullmatch(words):
-                return self.turn.meaning(reading)
-        return None
+def settled_by_words(asked: Turn, answer: str) -> Turn | None:
+    """None where the words are no answer, but a new turn."""
+    language = asked.language
+    if asked.outcome is Outcome.WHICH_PLACE:
+        meant = [is_only_cue(cue, answer, language) for cue in ("first", "second")]
+    else:
+        # "Yes, fifteen" may well correct a fifty, so only a bare yes will do.
+        responds = any(opens_with_cue(cue, answer, language) for cue in ("yes", "no"))
+        meant = [is_only_cue("yes", answer, language), responds]
+    return settled_by_key(asked, ANSWER_KEYS[meant.index(True)]) if any(meant) else None

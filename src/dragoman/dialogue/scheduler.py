@@ -8,11 +8,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from dragoman.audio.samples import Audio
 from dragoman.config import Settings
-from dragoman.dialogue.pipeline import Unit
+from dragoman.dialogue.work import Request, Result
 from dragoman.dialogue.worker import Cancel, Confirm, Done, Ready, Submit, run_worker
 from dragoman.errors import DragomanError
+from dragoman.models.cache import ModelChoice
 from dragoman.processes import SPAWN, start_child, stop_child
 
 log = logging.getLogger(__name__)
@@ -27,10 +27,10 @@ class WorkerJob:
         self._scheduler = scheduler
         self._number = number
         self.submitted = time.monotonic()
-        self.unit: Unit | None = None
+        self.done: Result | None = None
 
-    def result(self) -> Unit | None:
-        return self.unit
+    def result(self) -> Result | None:
+        return self.done
 
     def confirm(self) -> None:
         self._scheduler.send(Confirm(self._number))
@@ -45,6 +45,7 @@ class Scheduler:
     def __init__(self, settings: Settings) -> None:
         self.started: Future[Ready] = Future()
         self.is_ready = False
+        self.models: tuple[ModelChoice, ...] = ()
         self._settings = settings
         self._numbers = itertools.count()
         self._jobs: dict[int, WorkerJob] = {}
@@ -61,12 +62,12 @@ class Scheduler:
     def worker_pid(self) -> int | None:
         return self._worker.pid
 
-    def submit(self, audio: Audio) -> WorkerJob:
+    def submit(self, request: Request) -> WorkerJob:
         number = next(self._numbers)
         job = WorkerJob(self, number)
         with self._lock:
             self._jobs[number] = job
-            self._sender.submit(self._pipe.send, Submit(number, audio))
+            self._sender.submit(self._pipe.send, Submit(number, request))
         return job
 
     def send(self, request: Confirm | Cancel) -> None:
@@ -116,11 +117,11 @@ class Scheduler:
             while True:
                 message, self._last_heard = pipe.recv(), time.monotonic()
                 match message:
-                    case Done(number, unit):
+                    case Done(number, result):
                         if job := self._jobs.pop(number, None):
-                            job.unit = unit
+                            job.done = result
                     case Ready() as ready:
-                        self.is_ready = True
+                        self.is_ready, self.models = True, ready.models
                         if not self.started.done():
                             self.started.set_result(ready)
                     case DragomanError() as error:
@@ -130,4 +131,4 @@ class Scheduler:
     def _fail_jobs(self) -> None:
         with suppress(KeyError):
             while True:
-                self._jobs.popitem()[1].unit = Unit(failed=True)
+                self._jobs.popitem()[1].done = Result(failed=True)

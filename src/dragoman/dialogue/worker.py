@@ -1,27 +1,31 @@
 """The engine worker's process: holds the models once, and serves the most urgent request first."""
 
 import logging
+import math
 import os
 import threading
 import time
 from dataclasses import dataclass, replace
+from functools import partial
 from multiprocessing.connection import Connection
 
-from dragoman.audio.samples import Audio
 from dragoman.config import Settings
-from dragoman.dialogue.pipeline import Pipeline, Unit, load_pipeline
-from dragoman.dialogue.prompts import Prompts, load_prompts
+from dragoman.dialogue.prompts import Prompts
+from dragoman.dialogue.work import Request, Result
 from dragoman.errors import DragomanError
-from dragoman.models.cache import ModelCache, ModelChoice
-from dragoman.tts.loading import load_synthesiser
+from dragoman.models.cache import ModelChoice
 
 log = logging.getLogger(__name__)
+
+# With this many other turns waiting, the quick recogniser's word is taken more often.
+_HURRIED_FROM = 2
+_HURRY_LOGGED_EVERY_S = 60
 
 
 @dataclass(frozen=True)
 class Submit:
     job: int
-    audio: Audio
+    request: Request
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class Ready:
 @dataclass(frozen=True)
 class Done:
     job: int
-    unit: Unit
+    result: Result
 
 
 class Abandoned(Exception):
@@ -55,14 +59,18 @@ class Backlog:
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._jobs: dict[int, tuple[Audio, float]] = {}
+        self._jobs: dict[int, tuple[Request, float]] = {}
         self._confirmed: set[int] = set()
 
-    def apply(self, request: Submit | Confirm | Cancel) -> None:
+    @property
+    def is_long(self) -> bool:
+        return len(self._confirmed) > _HURRIED_FROM
+
+    def apply(self, message: Submit | Confirm | Cancel) -> None:
         with self._changed:
-            match request:
-                case Submit(job, audio):
-                    self._jobs[job] = (audio, time.perf_counter())
+            match message:
+                case Submit(job, request):
+                    self._jobs[job] = (request, time.perf_counter())
                 case Confirm(job) if job in self._jobs:
                     self._confirmed.add(job)
                 case Cancel(job):
@@ -70,13 +78,13 @@ class Backlog:
                     self._confirmed.discard(job)
             self._changed.notify()
 
-    def most_urgent(self) -> tuple[int, Audio, float]:
-        """The job, its audio and how many milliseconds it has waited. It stays until cancelled."""
+    def most_urgent(self) -> tuple[int, Request, float]:
+        """The job, its request and its wait in milliseconds. It stays until cancelled."""
         with self._changed:
             self._changed.wait_for(lambda: self._jobs)
             job = min(self._confirmed or self._jobs)
-            audio, arrived = self._jobs[job]
-            return job, audio, (time.perf_counter() - arrived) * 1000
+            request, arrived = self._jobs[job]
+            return job, request, (time.perf_counter() - arrived) * 1000
 
     def check_wanted(self, job: int) -> None:
         if job not in self._jobs:
@@ -84,44 +92,40 @@ class Backlog:
 
 
 def run_worker(settings: Settings, line: Connection) -> None:
-    backlog = Backlog()
+    # Imported here, so that the line's process, which only passes results around, stays small.
+    from dragoman.dialogue.engines import Engines
+
+    backlog, sending = Backlog(), threading.Lock()
+
+    def send(message: Ready | Done | DragomanError) -> None:
+        with sending:
+            line.send(message)
+
     threading.Thread(target=_take_requests, args=(line, backlog), daemon=True).start()
     try:
-        pipeline, ready = prepare_engines(settings)
+        engines = Engines(settings)
     except (DragomanError, OSError) as error:
-        line.send(DragomanError(str(error)))
-        return
-    line.send(ready)
+        return send(DragomanError(str(error)))
+    engines.follow_operators(lambda: send(Ready(engines.pipeline.models, engines.prompts)))
+    hurry_logged = -math.inf
     while True:
-        _serve_one(pipeline, backlog, line)
-
-
-def prepare_engines(settings: Settings) -> tuple[Pipeline, Ready]:
-    pipeline = load_pipeline(settings)
-    english = load_synthesiser(settings, "en")
-    prompts = load_prompts(english, ModelCache(settings.cache))
-    # The first run of each engine is slow, and no caller should be the one to wait for it.
-    pipeline.interpret(prompts["introduction"])
-    pipeline.translator.translate(["Is the blue train to Brno late again?"], "en")
-    if pipeline.synthesiser:
-        pipeline.synthesiser.speak("Dobrý den.")
-    return pipeline, Ready((*pipeline.models, english.model), prompts)
-
-
-def _serve_one(pipeline: Pipeline, backlog: Backlog, line: Connection) -> None:
-    job, audio, waited_ms = backlog.most_urgent()
-    try:
-        unit = pipeline.interpret(audio, lambda: backlog.check_wanted(job))
-    except Abandoned:
-        return
-    except Exception as error:
-        # Only the kind of error is logged: a library's message may quote what the caller said.
-        log.error(
-            "An engine failed: %s", error if isinstance(error, DragomanError) else type(error)
-        )
-        unit = Unit(failed=True)
-    backlog.apply(Cancel(job))
-    line.send(Done(job, replace(unit, stage_ms={"queue": waited_ms, **unit.stage_ms})))
+        job, request, waited_ms = backlog.most_urgent()
+        if (hurried := backlog.is_long) and time.monotonic() > hurry_logged + _HURRY_LOGGED_EVERY_S:
+            hurry_logged = time.monotonic()
+            log.warning(
+                "Turns are queueing: stepping down to the quick recogniser where it will do"
+            )
+        try:
+            result = engines.pipeline.serve(request, partial(backlog.check_wanted, job), hurried)
+        except Abandoned:
+            continue
+        except Exception as error:
+            # Only the kind of error is logged: a library's message may quote what the caller said.
+            cause = error if isinstance(error, DragomanError) else type(error)
+            log.error("An engine failed: %s", cause)
+            result = Result(failed=True)
+        backlog.apply(Cancel(job))
+        send(Done(job, replace(result, stage_ms={"queue": waited_ms, **result.stage_ms})))
 
 
 def _take_requests(line: Connection, backlog: Backlog) -> None:

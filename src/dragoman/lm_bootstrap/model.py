@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dragoman.errors import DragomanError
 from dragoman.lm_bootstrap.arpa import read_model
-from dragoman.lm_bootstrap.ngrams import END, START, UNKNOWN, WORD_BITS, Ngrams
+from dragoman.lm_bootstrap.ngrams import END, START, UNKNOWN, WORD_BITS, Floats, Ngrams
 
 # The rows of the last word, of the last two words, and so on; -1 for one that is not listed.
 # Two histories with equal states score every continuation alike.
@@ -49,6 +49,11 @@ class LanguageModel:
     def words(self) -> list[str]:
         """All but <s>, </s> and <unk>."""
         return list(self._ids)
+
+    @property
+    def word_scores(self) -> Floats:
+        """Of each of `words`, with no history."""
+        return self._ngrams.levels[0].log_probs[END + 1 :]
 
     def __contains__(self, word: str) -> bool:
         return word in self._ids

@@ -9,15 +9,18 @@ from pathlib import Path
 from dragoman.config import Settings
 from dragoman.languages import LANGUAGES, Language, other_language
 from dragoman.models.cache import ModelCache, ModelChoice, ModelUnavailable
+from dragoman.models.learned import read_learned
 from dragoman.mt.ctranslate import OPUS_VOCABULARIES, OpusModel, TravelModel, convert_opus
 from dragoman.mt.engine import Engine
 from dragoman.mt.gate import Gate
 from dragoman.mt.general import GeneralTranslator
 from dragoman.mt.lexicon import Lexicon
 from dragoman.mt.memory import PhraseMemory
+from dragoman.mt.pairs import Pair
 from dragoman.mt.reading import Reader
 from dragoman.mt.translator import Direction, Translator
 from dragoman.mt.travel import TravelTranslator
+from dragoman.names.lists import OWN_LIST
 from dragoman.names.places import Gazetteer
 
 log = logging.getLogger(__name__)
@@ -29,7 +32,9 @@ _JOBS = {"en": "translation to Czech", "cs": "translation to English"}
 def load_translator(settings: Settings, sources: Sequence[Language] = LANGUAGES) -> Translator:
     loader = _Loader(settings)
     directions = {source: loader.choose(source) for source in sources}
-    return Translator(directions, PhraseMemory.of_corpus(ModelCache(settings.cache)))
+    memory = PhraseMemory.of_corpus(ModelCache(settings.cache))
+    memory.use(Pair(*pair) for pair in read_learned(settings.shared).phrases)
+    return Translator(directions, memory)
 
 
 class _Loader:
@@ -38,7 +43,7 @@ class _Loader:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings.mt
         self._models = ModelCache(settings.cache)
-        self._gazetteer = Gazetteer.load(settings.data / "names.tsv")
+        self._gazetteer = Gazetteer.load(settings.shared / OWN_LIST)
         self._lexicon = cache(Lexicon.load)
         self._travel_model = cache(TravelModel)
 

@@ -34,13 +34,15 @@ class PhraseMemory:
 
         return cls(models.derive("phrase-memory", [_FORMAT, *corpus_files()], build) / "phrases.db")
 
-    def add(self, pairs: Iterable[Pair]) -> None:
-        """These answer before the corpus, and a later pair before an earlier one."""
+    def use(self, pairs: Iterable[Pair]) -> None:
+        """In place of those given before. They answer before the corpus, the latest first."""
+        added: dict[tuple[Language, str], list[tuple[str, str]]] = {}
         for pair in pairs:
             for language in LANGUAGES:
                 source, target = _entry(pair, language)
                 key = (language, without_punctuation(source))
-                self._added.setdefault(key, []).insert(0, (source, target))
+                added.setdefault(key, []).insert(0, (source, target))
+        self._added = added
 
     def look_up(self, model_text: str, language: Language) -> str | None:
         """The translation, with its capitals and with the slots of `model_text`."""

@@ -2,8 +2,10 @@
 
 import re
 
+from dragoman.languages import Language
 from dragoman.mt.negation import negates
 from dragoman.mt.reading import Sentence
+from dragoman.names.medicines import find_medicines
 
 _HEALTH_AND_DANGER = {
     "en": re.compile(
@@ -17,6 +19,10 @@ _HEALTH_AND_DANGER = {
         r"|operac|zraně|popál|sanitk|záchrank|nehod|hoří|požár|nebezpeč|pozor)"
     ),
 }
+
+
+def concerns_health(text: str, language: Language) -> bool:
+    return bool(_HEALTH_AND_DANGER[language].search(text.lower()) or find_medicines(text, language))
 
 
 def is_high_stakes(sentence: Sentence) -> bool:

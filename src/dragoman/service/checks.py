@@ -7,15 +7,15 @@ import urllib.request
 from collections.abc import Callable
 from functools import cache
 
-from dragoman.asr.loading import load_recogniser
+from dragoman.asr.listener import Listener
 from dragoman.config import Settings
-from dragoman.dialogue.prompts import Prompts, load_prompts
+from dragoman.dialogue.prompts import load_prompts
 from dragoman.errors import DragomanError
 from dragoman.languages import Language
 from dragoman.models.cache import ModelCache
 from dragoman.mt.loading import load_translator
 from dragoman.network import listen_tcp
-from dragoman.store.database import DATABASE_FILE, open_database
+from dragoman.store.database import has_database, open_database
 from dragoman.telephony.server import check_port
 from dragoman.tts.loading import load_synthesiser
 
@@ -28,23 +28,19 @@ def model_checks(settings: Settings) -> list[Check]:
     models = ModelCache(settings.cache)
     models.forget_failures()
 
-    @cache
-    def english_voice() -> tuple[object, Prompts]:
-        synthesiser = load_synthesiser(settings, "en")
-        return synthesiser.model, load_prompts(synthesiser, models)
+    voice = cache(lambda language: load_synthesiser(settings, language))
+    listener = cache(lambda: Listener(settings))
 
-    def czech_voice() -> object:
-        synthesiser = load_synthesiser(settings, "cs")
-        _expect(synthesiser.speak("Dobrý den.").duration_s > 0.3, synthesiser.model, "is mute")
-        return synthesiser.model
+    def speech(language: Language) -> object:
+        load_prompts(settings.calls, {language: voice(language)}, models)
+        _expect(voice(language).speak("Taxi.").duration_s > 0.3, voice(language).model, "is mute")
+        return voice(language).model
 
-    def recognition() -> object:
-        recogniser = load_recogniser(settings)
-        heard = recogniser.recognise(english_voice()[1]["recorded"], "en").text
-        _expect(
-            "record" in heard.lower(), recogniser.model, f"misheard a test sentence as {heard!r}"
-        )
-        return recogniser.model
+    def recognition(language: Language, sentence: str, telling: str) -> object:
+        heard = listener().listen(voice(language).speak(sentence)).text
+        model = listener().model_for(language)
+        _expect(telling in heard.lower(), model, f"misheard a test sentence as {heard!r}")
+        return model
 
     def translation(source: Language, sentence: str) -> object:
         translator = load_translator(settings, [source])
@@ -56,9 +52,10 @@ def model_checks(settings: Settings) -> list[Check]:
         return translator.models[source]
 
     return [
-        lambda: english_voice()[0],
-        czech_voice,
-        recognition,
+        lambda: speech("en"),
+        lambda: speech("cs"),
+        lambda: recognition("en", "This call is recorded.", "record"),
+        lambda: recognition("cs", "Dobrý den, jak se dnes máte?", "den"),
         lambda: translation("en", "Is the blue train late again?"),
         lambda: translation("cs", "Má ten modrý vlak zase zpoždění?"),
     ]
@@ -74,8 +71,8 @@ def machine_checks(settings: Settings) -> list[Check]:
             raise DragomanError(f"can't write to {existing}: {error.strerror}") from error
         free = shutil.disk_usage(existing).free
         _expect(free > _LEAST_FREE_BYTES, data, "is on a full disk")
-        if (data / DATABASE_FILE).exists():
-            open_database(data).dispose()
+        if has_database(settings):
+            open_database(settings).dispose()
         return f"data folder: {data} ({free / 1e9:.1f} GB free)"
 
     def ports() -> str:

@@ -1,97 +1,133 @@
-"""One SIP call, from greeting to call log."""
+"""One call, over SIP or from the console, from greeting to call log."""
 
 import asyncio
-import itertools
 import logging
 import uuid
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable
 from datetime import UTC, datetime
+from typing import Protocol
 
+from dragoman.audio.samples import Samples
 from dragoman.config import Settings
+from dragoman.dialogue.call import Call
 from dragoman.dialogue.dialogue import Answered, Dialogue
+from dragoman.dialogue.mouth import Loudspeaker
 from dragoman.dialogue.prompts import Prompts
 from dragoman.dialogue.scheduler import Scheduler
+from dragoman.service.admission import Admission
+from dragoman.service.metrics import Metrics
 from dragoman.store.callers import CallerKey
 from dragoman.store.journal import Journal
 from dragoman.store.records import CallRecord, TurnRecord
-from dragoman.telephony.stack import Connection
 from dragoman.vad.detector import make_detector
 
 log = logging.getLogger(__name__)
 
+_LOGGED = {"number", "language", "outcome", "delay_ms", "stage_ms"}
 
-@dataclass(frozen=True)
+
+class FarEnd(Protocol):
+    """The caller's side. `peer` is a SIP address, and `end_reason` says why the frames ran out."""
+
+    peer: str
+    end_reason: str
+
+    @property
+    def media(self) -> Loudspeaker: ...
+
+    def on_key(self, callback: Callable[[str], None]) -> None: ...
+
+    def frames(self) -> AsyncIterator[Samples]:
+        """One for every 20 ms, silent or not."""
+
+
 class Line:
-    settings: Settings
-    scheduler: Scheduler
-    prompts: Prompts
-    journal: Journal
-    caller_key: CallerKey
+    def __init__(
+        self, settings: Settings, scheduler: Scheduler, prompts: Prompts, journal: Journal
+    ) -> None:
+        self.settings = settings
+        self.scheduler = scheduler
+        self.journal = journal
+        self.metrics = Metrics()
+        self._prompts = prompts
+        self._caller_key = CallerKey(settings.shared)
+        self._admission = Admission(settings.calls, self._caller_key, journal)
 
-    async def converse(self, connection: Connection) -> None:
-        caller_hash, caller_suffix = self.caller_key.disguise(connection.peer)
-        call = CallRecord(
+    async def converse(
+        self,
+        far_end: FarEnd,
+        begin: Callable[[str, Call], None] = lambda _, call: call.greet(),
+        on_answer: Callable[[Answered], None] = lambda _: None,
+    ) -> None:
+        """`begin` gets the call's id and the call, once it is admitted."""
+        caller_hash, caller_suffix = self._caller_key.disguise(far_end.peer)
+        record = CallRecord(
             id=uuid.uuid4().hex,
             started_at=datetime.now(UTC),
             caller_hash=caller_hash,
             caller_suffix=caller_suffix,
+            node=self.journal.node,
         )
-        numbers = itertools.count(1)
 
         def log_turn(answered: Answered) -> None:
-            turn = _record(answered, next(numbers))
-            self.journal.write(call, turn, answered.turn.audio if answered.may_be_kept else None)
-            log.info(
-                "Call %.8s, turn %d: %s after %.0f ms",
-                call.id,
-                turn.number,
-                turn.outcome,
-                turn.delay_ms,
-            )
+            turn, audio = _record(answered), answered.turn.audio
+            # The question's turn has the recording already, and a typed sentence has none.
+            is_new = answered.may_be_kept and not answered.settles_question and audio.duration_s
+            self.journal.write(record, turn, audio if is_new else None)
+            self.metrics.count_turn(turn)
+            fields = {"call": record.id[:8], **turn.model_dump(include=_LOGGED)}
+            message = "Call %(call)s, turn %(number)d: %(outcome)s after %(delay_ms).0f ms"
+            log.info(message, fields)
+            on_answer(answered)
 
+        def note(**changes: object) -> None:
+            self.journal.write(record.model_copy(update=changes))
+
+        detector = make_detector(self.settings.turns.vad)
         dialogue = Dialogue(
-            self.settings,
-            make_detector(self.settings.turns.vad),
-            self.scheduler.submit,
-            self.prompts,
-            connection.media,
-            log_turn,
+            self.settings, detector, self.scheduler.submit, self._prompts, far_end.media, log_turn
         )
-        self.journal.write(call)
-        log.info("Call %.8s began", call.id)
-        reason = "failed"
+        call = Call(self.settings.calls, dialogue, lambda: note(erased_at=datetime.now(UTC)))
+        note()
+        log.info("Call %(call)s began", {"call": record.id[:8]})
+        self.metrics.active_calls.inc()
+        reason, refusal = "failed", None
         try:
-            connection.on_key(dialogue.press)
-            dialogue.greet()
-            async for frame in connection.frames():
-                dialogue.hear(frame)
-            reason = connection.end_reason
+            far_end.on_key(call.press)
+            if refusal := await self._admission.refusal(record):
+                call.refuse(refusal)
+            else:
+                begin(record.id, call)
+            async for frame in far_end.frames():
+                call.hear(frame)
+                if call.end_reason:
+                    break
+            reason = refusal or call.end_reason or far_end.end_reason
         except asyncio.CancelledError:
             reason = "shutdown"
             raise
         finally:
             dialogue.hang_up()
-            self.journal.write(
-                call.model_copy(update={"ended_at": datetime.now(UTC), "end_reason": reason})
-            )
-            log.info("Call %.8s ended: %s", call.id, reason)
+            note(ended_at=datetime.now(UTC), end_reason=reason)
+            self.metrics.count_ended_call(reason)
+            log.info("Call %(call)s ended: %(reason)s", {"call": record.id[:8], "reason": reason})
 
 
-def _record(answered: Answered, number: int) -> TurnRecord:
+def _record(answered: Answered) -> TurnRecord:
     turn, kept = answered.turn, answered.may_be_kept
-    translations = [unit.translation for unit in turn.units if unit.translation]
+    translations = [unit.translation for unit in turn.units]
     return TurnRecord(
-        number=number,
+        number=answered.number,
         start_s=turn.start_s,
         end_s=turn.end_s,
         language=turn.language,
         outcome=str(turn.outcome),
         delay_ms=round(answered.delay_s * 1000),
         stage_ms={stage: round(ms, 1) for stage, ms in turn.stage_ms.items()},
-        models={model.job: model.name for unit in turn.units for model in unit.models},
+        models={model.job: model.name for result in turn.results for model in result.models},
         recognition_confidence=min((heard.confidence for heard in turn.transcripts), default=None),
         translation_confidence=min((said.confidence for said in translations), default=None),
         heard=turn.heard if kept else None,
         # A doubtful translation is kept too, for review; the outcome tells that it was not spoken.
-        translation=" ".join(said.text for said in translations) if kept and translations else None,
+        translation=turn.best_translation if kept and translations else None,
     )

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import os
 import signal
-import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -12,36 +11,19 @@ from pathlib import Path
 
 import filelock
 
-from dragoman.app.console import LineStatus, run_console
+from dragoman.app.status import LineStatus, Report
 from dragoman.config import Settings
 from dragoman.dialogue.scheduler import Scheduler
 from dragoman.errors import DragomanError
 from dragoman.network import listen_tcp
-from dragoman.processes import start_child, stop_child
+from dragoman.service.console import Console
 from dragoman.service.line import Line
-from dragoman.store.call_log import CallLog
-from dragoman.store.callers import CallerKey
 from dragoman.store.journal import Journal
 from dragoman.telephony.server import SipServer, check_port, listening
 
 log = logging.getLogger(__name__)
 
 _WATCH_S = 0.1
-
-
-class _Console:
-    def __init__(self, listener: socket.socket, status: LineStatus) -> None:
-        self.status = status
-        self._listener = listener
-        self._process = start_child(run_console, listener, status)
-
-    def revive(self) -> None:
-        if not self._process.is_alive():
-            log.error("Restarting the console")
-            self._process = start_child(run_console, self._listener, self.status)
-
-    def close(self) -> None:
-        stop_child(self._process)
 
 
 def serve(settings: Settings, announce: Callable[[str], None]) -> None:
@@ -51,15 +33,18 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> None:
         check_port(settings.sip.listen)
         listener = running.enter_context(listen_tcp(settings.web.listen, "the console"))
         running.enter_context(_sole_user_of(settings.data))
+        settings.shared.mkdir(parents=True, exist_ok=True)
         scheduler = running.enter_context(closing(Scheduler(settings)))
-        journal = running.enter_context(closing(Journal(CallLog(settings.data))))
+        journal = running.enter_context(closing(Journal(settings)))
+        status = LineStatus(f"sip:dragoman@{settings.sip.listen}")
+        console = running.enter_context(closing(Console(settings, listener, status)))
         ready = scheduler.started.result()
         for model in ready.models:
             log.info("%s", model)
-        status = LineStatus(f"sip:dragoman@{settings.sip.listen}", ready.models)
-        console = running.enter_context(closing(_Console(listener, status)))
-        line = Line(settings, scheduler, ready.prompts, journal, CallerKey(settings.data))
-        asyncio.run(_take_calls(line, console, announce))
+        line = Line(settings, scheduler, ready.prompts, journal)
+        if settings.monitoring.metrics:
+            line.metrics.publish(settings.monitoring.metrics)
+        asyncio.run(_take_calls(line, console, status, announce))
 
 
 @contextmanager
@@ -75,7 +60,9 @@ def _sole_user_of(data: Path) -> Iterator[None]:
         yield
 
 
-async def _take_calls(line: Line, console: _Console, announce: Callable[[str], None]) -> None:
+async def _take_calls(
+    line: Line, console: Console, status: LineStatus, announce: Callable[[str], None]
+) -> None:
     settings, server = line.settings, SipServer(line.converse)
     deadline = float("inf")
 
@@ -88,12 +75,21 @@ async def _take_calls(line: Line, console: _Console, announce: Callable[[str], N
 
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop)
-    async with listening(settings.sip, server):
-        console.status.beat(True)
-        announce(f"Call {console.status.sip_uri}\nConsole: http://{settings.web.listen}/")
+    async with listening(settings.sip, server), console.joined_to(line) as directions:
+        status.beat(_report(line, server))
+        announce(f"Call {status.sip_uri}\n{directions}")
         while (server.accepting or server.calls) and time.monotonic() < deadline:
-            has_room = len(server.calls) < settings.sip.max_calls
-            console.status.beat(server.accepting and has_room and line.scheduler.is_ready)
+            status.beat(_report(line, server))
             console.revive()
             await asyncio.sleep(_WATCH_S)
-        console.status.beat(False)
+        status.beat(Report())
+
+
+def _report(line: Line, server: SipServer) -> Report:
+    has_room = server.accepting and len(server.calls) < line.settings.sip.max_calls
+    engines = None if line.scheduler.is_ready else "the engines are restarting"
+    faults = tuple(filter(None, (engines, line.journal.write_fault, line.journal.drain_fault)))
+    report = Report(has_room and not engines, faults, line.scheduler.models)
+    line.metrics.taking_calls.set(report.taking_calls)
+    line.metrics.faults.set(len(faults))
+    return report

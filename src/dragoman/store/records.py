@@ -6,6 +6,9 @@ from pydantic import BaseModel
 
 from dragoman.languages import Language
 
+# The ends of calls that got only an announcement.
+REFUSALS = ("blocked", "too_many_calls")
+
 
 class CallRecord(BaseModel, frozen=True):
     id: str
@@ -14,6 +17,8 @@ class CallRecord(BaseModel, frozen=True):
     caller_suffix: str | None = None
     ended_at: datetime | None = None
     end_reason: str | None = None
+    node: str | None = None
+    erased_at: datetime | None = None
 
 
 class TurnRecord(BaseModel, frozen=True):

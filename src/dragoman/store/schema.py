@@ -43,6 +43,8 @@ calls = Table(
     Column("caller_suffix", String(3)),
     Column("ended_at", _UtcTime),
     Column("end_reason", String(32)),
+    Column("node", String(32)),
+    Column("erased_at", _UtcTime),
 )
 
 turns = Table(

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -14,6 +15,8 @@ from dragoman.errors import DragomanError
 from dragoman.telephony.media import Media
 
 _POLL_S = 0.005
+# Gateways repeat INFO while a key is held, and some send one press both ways.
+_SAME_PRESS_S = 0.4
 _CODECS = {
     "opus": ("opus/48000/2", "opus/48000/1"),
     "g722": ("g722/16000/1",),
@@ -32,7 +35,14 @@ class Connection:
         call.on(self._note_timeout)
 
     def on_key(self, callback: Callable[[str], None]) -> None:
-        self._call.on_dtmf(lambda event: callback(event.digit))
+        last_reported: dict[str, float] = {}
+
+        def report(event: Any) -> None:
+            before, last_reported[event.digit] = last_reported.get(event.digit), time.monotonic()
+            if before is None or time.monotonic() - before > _SAME_PRESS_S:
+                callback(event.digit)
+
+        self._call.on_dtmf(report)
 
     async def press(self, keys: str) -> None:
         await self._call.send_dtmf(keys)

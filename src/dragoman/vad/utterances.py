@@ -1,22 +1,33 @@
-"""Cuts a stream of frames into utterances short enough to recognise."""
+"""Cuts a stream of frames into utterances: the stretches of speech between pauses."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from dragoman.audio.samples import FRAME_MS, FRAME_SAMPLES, Audio, Chunker, Samples, silence
+from dragoman.audio.samples import (
+    FRAME_MS,
+    FRAME_SAMPLES,
+    Audio,
+    Chunker,
+    Samples,
+    joined,
+    level_db,
+    silence,
+)
 from dragoman.vad.detector import VoiceDetector
+
+# Whisper hears 30 s at most. Two utterances of the longest kind still fit.
+LONGEST_S = 14
 
 _START_PROBABILITY = 0.5
 _GO_ON_PROBABILITY = 0.35
+_GOES_ON_FRAMES = 500 // FRAME_MS
 # The detector is late for soft first sounds (f, h, th), so some audio before it is kept.
 _PRE_ROLL_FRAMES = 400 // FRAME_MS
 _PAUSE_FRAMES = 160 // FRAME_MS
 _LEAST_VOICED_FRAMES = 100 // FRAME_MS
-# Whisper hears 30 s at most: past the first length we cut at a pause, at the second anywhere.
-_CUT_AT_PAUSE_FRAMES = 15_000 // FRAME_MS
-_CUT_ANYWHERE_FRAMES = 28_000 // FRAME_MS
 _QUIET_SEARCH_FRAMES = 4000 // FRAME_MS
 
 
@@ -28,77 +39,66 @@ class Utterance:
     start_s: float
     end_s: float
 
-
-@dataclass(frozen=True)
-class Paused:
-    """Unless the speaker goes on, this very utterance will be finished."""
-
-    utterance: Utterance
-
-
-@dataclass(frozen=True)
-class Resumed:
-    pass
+    @cached_property
+    def level_db(self) -> float:
+        """Of its vowels."""
+        levels = sorted(map(level_db, Chunker(FRAME_SAMPLES).feed(self.audio.samples)))
+        return levels[len(levels) * 9 // 10]
 
 
-@dataclass(frozen=True)
-class Finished:
-    utterance: Utterance
-    ends_turn: bool
+def as_one(utterances: Sequence[Utterance]) -> Utterance:
+    """Of a long pause between them, only the margins are left."""
+    audio = joined(utterance.audio for utterance in utterances)
+    return Utterance(audio, utterances[0].start_s, utterances[-1].end_s)
 
 
 class UtteranceDetector:
-    def __init__(self, detector: VoiceDetector, end_silence_ms: int) -> None:
+    def __init__(self, detector: VoiceDetector) -> None:
+        self.is_voiced = False
         self._detector = detector
-        self._end_frames = max(end_silence_ms // FRAME_MS, _PAUSE_FRAMES + 1)
         self._frames: list[Samples] = []
         self._now = 0
         self._start: int | None = None
-        self._silent = 0
+        self._silent = _GOES_ON_FRAMES
         self._voiced = 0
-        self._paused: Utterance | None = None
 
     @property
-    def voiced_ms(self) -> int:
-        """Speech in the turn so far; none between turns."""
-        return self._voiced * FRAME_MS
+    def start_s(self) -> float | None:
+        """Of the sound that is going on, which may yet prove too short for speech."""
+        return None if self._start is None else self._start * FRAME_MS / 1000
 
-    def feed(self, frame: Samples) -> Paused | Resumed | Finished | None:
+    @property
+    def is_speaking(self) -> bool:
+        return self._voiced >= _LEAST_VOICED_FRAMES
+
+    def feed(self, frame: Samples) -> Utterance | None:
         self._frames.append(frame)
         self._now += 1
-        threshold = _START_PROBABILITY if self._start is None else _GO_ON_PROBABILITY
-        if self._detector.speech_probability(frame) >= threshold:
-            return self._on_speech()
+        threshold = _GO_ON_PROBABILITY if self._silent < _GOES_ON_FRAMES else _START_PROBABILITY
+        self.is_voiced = self._detector.speech_probability(frame) >= threshold
+        self._silent = 0 if self.is_voiced else self._silent + 1
+        self._voiced += self.is_voiced
+        if self._start is None and self.is_voiced:
+            self._start = self._now - 1
         if self._start is None:
             del self._frames[:-_PRE_ROLL_FRAMES]
-            return None
-        return self._on_silence(self._start)
+        elif self._silent >= _PAUSE_FRAMES:
+            return self._close(self._start)
+        elif len(self._frames) >= LONGEST_S * 1000 // FRAME_MS:
+            return self._cut_where_quietest(self._start)
+        return None
 
-    def _on_speech(self) -> Resumed | Finished | None:
-        if self._start is None:
-            self._start = self._now - 1
-        paused, self._paused = self._paused, None
-        silent, self._silent = self._silent, 0
-        self._voiced += 1
-        if paused and len(self._frames) >= _CUT_AT_PAUSE_FRAMES:
-            del self._frames[: -silent - 1]
-            self._start = self._now - 1
-            return Finished(paused, ends_turn=False)
-        if len(self._frames) >= _CUT_ANYWHERE_FRAMES:
-            return Finished(self._cut_where_quietest(self._start), ends_turn=False)
-        return Resumed() if paused else None
+    def discard(self) -> None:
+        """The sound that is going on is nobody's speech."""
+        self._frames, self._start, self._voiced = [], None, 0
 
-    def _on_silence(self, start: int) -> Paused | Finished | None:
-        self._silent += 1
-        if self._silent == _PAUSE_FRAMES and self._voiced >= _LEAST_VOICED_FRAMES:
-            self._paused = _utterance(self._frames, start, self._now - self._silent)
-            return Paused(self._paused)
-        if self._silent < self._end_frames:
+    def _close(self, start: int) -> Utterance | None:
+        frames, was_speech = self._frames, self.is_speaking
+        self.discard()
+        if not was_speech:
+            self._frames = frames
             return None
-        paused = self._paused
-        del self._frames[: -self._silent]
-        self._start, self._paused, self._silent, self._voiced = None, None, 0, 0
-        return Finished(paused, ends_turn=True) if paused else None
+        return _utterance(frames, start, self._now - self._silent)
 
     def _cut_where_quietest(self, start: int) -> Utterance:
         energy = np.square(self._frames[-_QUIET_SEARCH_FRAMES:]).sum(1)
@@ -114,18 +114,24 @@ def _utterance(frames: list[Samples], start: int, end: int) -> Utterance:
     return Utterance(Audio(np.concatenate(frames)), start * FRAME_MS / 1000, end * FRAME_MS / 1000)
 
 
-def frames_of(stream: Iterable[Samples], then_silence_ms: int) -> Iterator[Samples]:
+def frames_of(stream: Iterable[Samples], then_silence_s: float) -> Iterator[Samples]:
     """A recording as frames, and enough silence after it to end its last turn."""
     chunker = Chunker(FRAME_SAMPLES)
     for samples in stream:
         yield from chunker.feed(samples)
-    yield from chunker.feed(silence(then_silence_ms / 1000 + 1).samples)
+    yield from chunker.feed(silence(then_silence_s).samples)
 
 
 def find_utterances(
-    stream: Iterable[Samples], detector: VoiceDetector, end_silence_ms: int
+    stream: Iterable[Samples], detector: VoiceDetector, longest_pause_s: float
 ) -> Iterator[Utterance]:
-    events = map(
-        UtteranceDetector(detector, end_silence_ms).feed, frames_of(stream, end_silence_ms)
-    )
-    return (event.utterance for event in events if isinstance(event, Finished))
+    """Joined across shorter pauses, as long as they fit a recogniser."""
+    group: list[Utterance] = []
+    for utterance in filter(None, map(UtteranceDetector(detector).feed, frames_of(stream, 1))):
+        is_full = sum(earlier.audio.duration_s for earlier in group) > LONGEST_S
+        if group and (is_full or utterance.start_s - group[-1].end_s > longest_pause_s):
+            yield as_one(group)
+            group = []
+        group.append(utterance)
+    if group:
+        yield as_one(group)

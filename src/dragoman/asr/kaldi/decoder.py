@@ -33,7 +33,6 @@ class Decoder:
         self._medicines = MedicineCheck()
 
     def decode(self, scores: Scores, checkpoint: Callable[[], None] = lambda: None) -> Transcript:
-        """The language is assumed and not heard, so its probability stays 0."""
         paths = self._ranked(scores, checkpoint) if greedy_words(scores) else []
         if not paths or not paths[0].tokens:
             return Transcript("en")
@@ -59,6 +58,7 @@ class Decoder:
             confidence=confidence,
             confident=confidence >= _DOUBT_BELOW,
             names=tuple(_names(tokens, close)),
+            is_punctuated=False,
         )
 
     def _ranked(self, scores: Scores, checkpoint: Callable[[], None]) -> list[Path]:

@@ -12,14 +12,12 @@ from dragoman.errors import DragomanError
 from dragoman.languages import Language
 from dragoman.models.cache import ModelCache, ModelChoice
 
-_NOTE = "takes all speech for English, so no words or audio of calls are kept"
-
 
 class KaldiRecogniser:
     def __init__(self, settings: AsrSettings, cache: ModelCache, domain: Domain) -> None:
         self._acoustic = AcousticModel(settings.kaldi.model, cache, settings.threads)
         self._decoder = Decoder(settings.kaldi, cache, domain)
-        self.model = ModelChoice("recognition", f"{self._acoustic.name} + {domain.version}", _NOTE)
+        self.model = ModelChoice("recognition", f"{self._acoustic.name} + {domain.version}")
 
     def recognise(
         self, audio: Audio, language: Language, checkpoint: Callable[[], None] = lambda: None

@@ -2,135 +2,101 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-
-import numpy as np
+from dataclasses import replace
 
 from dragoman.asr.domain import Domain
 from dragoman.asr.recogniser import Hypothesis, NameSpan, Transcript, Word
+from dragoman.asr.whisper.czech_fusion import CzechFusion
 from dragoman.asr.whisper.features import FULL_WINDOW_POSITIONS
 from dragoman.asr.whisper.fusion import Fusion
-from dragoman.asr.whisper.hearing import Beam, Correction, HeardWord, Hearing, words_of
+from dragoman.asr.whisper.hearing import Beam, Correction, HeardWord, words_of
 from dragoman.asr.whisper.medicines import MedicineSpeller
-from dragoman.asr.whisper.network import WhisperNetwork, positions_in
+from dragoman.asr.whisper.model import Opening, WhisperModel, load_model
+from dragoman.asr.whisper.network import positions_in
 from dragoman.asr.whisper.place_choice import PlaceChooser
 from dragoman.asr.whisper.search import BeamSearch
-from dragoman.asr.whisper.vocabulary import Vocabulary
-from dragoman.audio.samples import Audio, Samples
+from dragoman.audio.samples import Audio
 from dragoman.config import AsrSettings
-from dragoman.errors import DragomanError
 from dragoman.languages import Language
 from dragoman.models.cache import ModelCache, ModelChoice
 
-_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
-# Raise it when the converted graphs change, and users' caches are rebuilt.
-_CONVERSION = 3
-
-_MARGIN_POSITIONS = 40
 # Confidence is the geometric mean of the tokens' probabilities. Below the first figure the stock
 # decoder retries too; below the second, non-native English is mostly garbled.
 _RETRY_BELOW = math.exp(-1)
 _DOUBT_BELOW = 0.5
 _NO_SPEECH_PROBABILITY = 0.6
-# The small models take short Czech sentences for any of these.
-_SLAVIC = ("cs", "sk", "pl", "sl", "hr", "bs", "sr", "ru", "uk", "be", "bg", "mk")
-# Whisper half takes an accent for the speaker's own language, so the others count for less.
-_OTHER_LANGUAGES_WEIGHT = 0.1
-
-
-@dataclass(frozen=True)
-class Pass:
-    """One run over the audio. `opening` is what Whisper expects first: a language, or no speech."""
-
-    hearing: Hearing
-    beams: list[Beam]
-    opening: Samples
 
 
 class WhisperRecogniser:
-    """The domain is English; without one, this is plain Whisper."""
+    """Without a domain, or in another language than the domain's, this is plain Whisper."""
 
     def __init__(self, settings: AsrSettings, cache: ModelCache, domain: Domain | None) -> None:
-        source = cache.fetch(settings.model, _FILES)
-        folder = cache.derive("whisper", [source, _CONVERSION], lambda to: _prepare(source, to))
-        name = f"{settings.model}@{cache.version(settings.model, source)}"
-        self.model = ModelChoice(
-            "recognition", f"{name} with LM {domain.version}" if domain else name
-        )
-        self._network = WhisperNetwork(folder, settings.threads)
-        self._vocabulary = Vocabulary(folder)
-        self._fusion = Fusion(domain.lm, settings.lm_weight) if domain else None
-        self._medicines = MedicineSpeller(domain.lm) if domain else None
-        self._places = PlaceChooser(domain) if domain else None
+        self.whisper: WhisperModel = load_model(settings.model, cache, settings.threads)
+        name = self.whisper.name + (f" with LM {domain.version}" if domain else "")
+        self.model = ModelChoice("recognition", name)
+        self._fusions: dict[Language, Fusion] = {}
+        self._spellers: tuple[MedicineSpeller, PlaceChooser] | None = None
+        if domain and domain.language == "cs":
+            self.model = ModelChoice("Czech recognition", name)
+            self._fusions["cs"] = CzechFusion(domain, settings.czech_lm_weight)
+        elif domain:
+            self._fusions["en"] = Fusion(domain.lm, settings.lm_weight)
+            self._spellers = MedicineSpeller(domain.lm), PlaceChooser(domain)
 
     def recognise(
         self, audio: Audio, language: Language, checkpoint: Callable[[], None] = lambda: None
     ) -> Transcript:
-        samples = audio.resampled().samples
-        if positions_in(samples) > FULL_WINDOW_POSITIONS:
-            raise ValueError("Whisper takes at most 30 s at a time")
-        if not samples.any():
+        if not (samples := audio.resampled().samples).any():
             return Transcript(language)
-        first = self._transcript(self.listen(samples, language, checkpoint))
-        settled = first.confidence >= _RETRY_BELOW or first.language != language
-        if settled or not first.hypotheses or _window(samples) == FULL_WINDOW_POSITIONS:
+        return self.finish(self.whisper.open(samples, language, checkpoint))
+
+    def finish(self, opening: Opening, may_retry: bool = True) -> Transcript:
+        first, hearing = self._transcript(opening), opening.hearing
+        is_settled = not first.hypotheses or first.confidence >= _RETRY_BELOW
+        if is_settled or not may_retry or opening.window == FULL_WINDOW_POSITIONS:
             return first
-        second = self._transcript(self.listen(samples, language, checkpoint, FULL_WINDOW_POSITIONS))
-        return max(first, second, key=lambda transcript: transcript.confidence)
-
-    def listen(
-        self,
-        samples: Samples,
-        language: Language,
-        checkpoint: Callable[[], None] = lambda: None,
-        window: int | None = None,
-    ) -> Pass:
-        encoded = self._network.encode(samples, window or _window(samples))
-        hearing = Hearing(self._network, self._vocabulary, encoded, language, checkpoint)
-        step = self._network.decode(encoded, [self._vocabulary.prompt(language)])
-        search = BeamSearch(self._fusion if language == "en" else None)
-        return Pass(
-            hearing, search.run(hearing, step, positions_in(samples)), np.exp(step.scores[0, 0])
+        again = self.whisper.open(
+            opening.samples, hearing.language, hearing.checkpoint, FULL_WINDOW_POSITIONS
         )
+        return max(first, self._transcript(again), key=lambda transcript: transcript.confidence)
 
-    def _transcript(self, heard: Pass) -> Transcript:
-        vocabulary, best = self._vocabulary, heard.beams[0]
-        english, czech = (
-            heard.opening[vocabulary.special(*names)].sum() for names in (["en"], _SLAVIC)
-        )
-        others = heard.opening[vocabulary.languages].sum() - english - czech
-        sounds_like: Language = "cs" if czech > english else "en"
+    def draft(self, opening: Opening) -> Transcript:
+        """With no name mended, so that it may come from another model than this one's."""
+        return self._transcript(opening, mends=False)
+
+    def search(self, opening: Opening) -> list[Beam]:
+        search = BeamSearch(self._fusions.get(opening.hearing.language))
+        return search.run(opening.hearing, opening.step, positions_in(opening.samples))
+
+    def _transcript(self, opening: Opening, mends: bool = True) -> Transcript:
+        hearing, vocabulary = opening.hearing, opening.hearing.vocabulary
+        best, *others = beams = self.search(opening)
         words = words_of(best, vocabulary)
-        no_speech = heard.opening[vocabulary.no_speech] > _NO_SPEECH_PROBABILITY
+        no_speech = opening.no_speech > _NO_SPEECH_PROBABILITY
         is_noise = no_speech and _confidence(best, words, []) < _DOUBT_BELOW
         if is_noise or not any(map(str.isalnum, vocabulary.decode(best.tokens))):
-            return Transcript(sounds_like)
+            return Transcript(hearing.language)
         corrections = []
-        if self._medicines and self._places and heard.hearing.language == "en" and best.finished:
-            corrections = self._medicines.corrections(heard.hearing, best, words)
-            places = self._places.corrections(heard.hearing, heard.beams, corrections)
+        if mends and self._spellers and hearing.language == "en" and best.finished:
+            medicines, places = self._spellers
+            corrections = medicines.corrections(hearing, best, words)
+            named = places.corrections(hearing, beams, corrections)
             # Where the words around are guesswork too, an odd word is no sign of a name.
-            if _confidence(best, words, [*corrections, *places]) >= _DOUBT_BELOW:
-                corrections += places
+            if _confidence(best, words, [*corrections, *named]) >= _DOUBT_BELOW:
+                corrections += named
         final, names = _corrected(words, corrections)
         confidence = _confidence(best, words, corrections)
         return Transcript(
-            sounds_like,
-            float(max(english, czech) / (english + czech + others * _OTHER_LANGUAGES_WEIGHT)),
-            (
+            hearing.language,
+            hypotheses=(
                 Hypothesis(" ".join(word.text for word in final), best.total),
-                *(Hypothesis(vocabulary.decode(b.tokens), b.total) for b in heard.beams[1:]),
+                *(Hypothesis(vocabulary.decode(b.tokens), b.total) for b in others),
             ),
-            final,
-            confidence,
-            confidence >= _DOUBT_BELOW and all(correction.is_sure for correction in corrections),
-            names,
+            words=final,
+            confidence=confidence,
+            confident=confidence >= _DOUBT_BELOW and all(c.is_sure for c in corrections),
+            names=names,
         )
-
-
-def _window(samples: Samples) -> int:
-    return min(positions_in(samples) + _MARGIN_POSITIONS, FULL_WINDOW_POSITIONS)
 
 
 def _confidence(beam: Beam, words: Sequence[HeardWord], corrections: Sequence[Correction]) -> float:
@@ -158,18 +124,3 @@ def _corrected(
         punctuation = last.text[len(last.text.rstrip(".,?!;:")) :]
         final.append(replace(first, text=correction.text + punctuation, end_s=last.end_s))
     return (*final, *(heard.word for heard in words[done:])), tuple(names)
-
-
-def _prepare(source: Path, folder: Path) -> None:
-    from dragoman.asr.whisper.convert import convert
-
-    try:
-        convert(source, folder)
-        # Its first run stores the encoded silence.
-        WhisperNetwork(folder)
-    except DragomanError:
-        raise
-    except Exception as error:  # Each library has errors of its own for a damaged file.
-        raise DragomanError(
-            f"the Whisper model in {source} can't be converted: {error!r}"
-        ) from error

@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 from dragoman.asr.domain import MEDICINE, PERSON, PLACE
+from dragoman.languages import Language
 from dragoman.lm_bootstrap.model import LanguageModel, State
 from dragoman.names.medicines import find_medicines
 from dragoman.text.normalize import Normalizer
@@ -14,11 +15,11 @@ _NAME_WITHIN_CLASS = -2.5
 
 
 class Fusion:
-    def __init__(self, lm: LanguageModel, weight: float) -> None:
+    def __init__(self, lm: LanguageModel, weight: float, language: Language = "en") -> None:
         self.start: State = lm.sentence_start
         self._lm = lm
         self._weight = weight * math.log(10)
-        self._normalizer = Normalizer("en")
+        self._normalizer = Normalizer(language)
         self.after_word = lru_cache(maxsize=20_000)(self._after_word)
 
     def _after_word(self, state: State, written: str) -> tuple[float, State]:
@@ -34,4 +35,11 @@ class Fusion:
                 ways += [(score + _NAME_WITHIN_CLASS, after) for score, after in as_names]
             score, state = max(ways)
             total += score - _ORDINARY_WORD
-        return total * self._weight, self.start if written.endswith((".", "?", "!")) else state
+        return total * self._weight, self._next_state(state, written)
+
+    def within_word(self, letters: str) -> float:
+        """The same for a word that is not yet whole. Whisper spells English well without help."""
+        return 0.0
+
+    def _next_state(self, state: State, written: str) -> State:
+        return self.start if written.endswith((".", "?", "!")) else state

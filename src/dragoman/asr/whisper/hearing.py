@@ -15,6 +15,10 @@ from dragoman.audio.samples import SPEECH_RATE_HZ
 from dragoman.languages import Language
 from dragoman.lm_bootstrap.model import State
 
+Choices = Sequence[tuple[int, float]]
+
+_LEAST_RIVAL_SCORE = math.log(0.01)
+
 
 @dataclass(frozen=True)
 class Beam:
@@ -28,19 +32,25 @@ class Beam:
     word_start: int = 0
     lm_state: State = ()
     lm_bonus: float = 0.0
+    word_so_far_bonus: float = 0.0
+    # Beside each token, the likeliest ones at that step.
+    choices: tuple[Choices, ...] = ()
 
-    def followed_by(self, token: int, score: float, position: int, finished: bool) -> "Beam":
+    def followed_by(
+        self, token: int, score: float, position: int, finished: bool, choices: Choices
+    ) -> "Beam":
         return replace(
             self,
             tokens=(*self.tokens, token),
             scores=(*self.scores, score),
             positions=(*self.positions, position),
             finished=finished,
+            choices=(*self.choices, choices),
         )
 
     @property
     def total(self) -> float:
-        return sum(self.scores) + self.lm_bonus
+        return sum(self.scores) + self.lm_bonus + self.word_so_far_bonus
 
     @property
     def loops(self) -> bool:
@@ -97,7 +107,14 @@ def words_of(beam: Beam, vocabulary: Vocabulary) -> list[HeardWord]:
             last -= 1
         if text := vocabulary.decode(beam.tokens[first:end]):
             probability = math.exp(sum(beam.scores[first:last]))
-            words.append(HeardWord(Word(text, times[first], times[end], probability), first, last))
+            rivals = tuple(
+                (vocabulary.decode([*beam.tokens[first:at], token]), math.exp(score))
+                for at in range(first, last)
+                for token, score in beam.choices[at]
+                if score > _LEAST_RIVAL_SCORE and token != beam.tokens[at]
+            )
+            word = Word(text, times[first], times[end], probability, rivals)
+            words.append(HeardWord(word, first, last))
     return words
 
 

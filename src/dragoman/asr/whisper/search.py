@@ -40,7 +40,7 @@ class BeamSearch:
         self, hearing: Hearing, beam: Beam, best_next: list[tuple[int, float]], position: int
     ) -> list[Beam]:
         vocabulary = hearing.vocabulary
-        closed = replace(beam, word_start=len(beam.tokens))
+        closed = replace(beam, word_start=len(beam.tokens), word_so_far_bonus=0.0)
         if self.fusion and (word := vocabulary.decode(beam.tokens[beam.word_start :])):
             bonus, state = self.fusion.after_word(beam.lm_state, word)
             closed = replace(closed, lm_bonus=beam.lm_bonus + bonus, lm_state=state)
@@ -50,7 +50,11 @@ class BeamSearch:
             # Stopping early is cheaper than any hard word, so a path ends only where it wants to.
             if not ends or (rank == 0 and beam.tokens):
                 before = closed if ends or vocabulary.starts_word(token) else beam
-                extensions.append(before.followed_by(token, score, position, ends))
+                longer = before.followed_by(token, score, position, ends, best_next)
+                if self.fusion:
+                    letters = vocabulary.decode(longer.tokens[longer.word_start :])
+                    longer = replace(longer, word_so_far_bonus=self.fusion.within_word(letters))
+                extensions.append(longer)
             if extensions and score < extensions[0].scores[-1] - self.width - 1:
                 break
         return extensions

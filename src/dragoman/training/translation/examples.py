@@ -12,7 +12,7 @@ from dragoman.mt.model_text import SLOT, SLOTS_PER_KIND, to_model_text, without_
 from dragoman.mt.pairs import CORPUS_SLOT, Pair
 
 # Czech is the harder language to write, and the one that the visitor can't check.
-_INTO_ENGLISH_SHARE = 0.55
+_INTO_ENGLISH_SHARE = 0.8
 _JOINED_SHARE = 0.04
 _HESITATIONS = {"en": ("uh", "um", "er", "erm", "hmm", "eh"), "cs": ("ehm", "hm", "eee", "hmm")}
 

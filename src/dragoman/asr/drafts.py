@@ -1,0 +1,30 @@
+"""Whether the quick model's English may stand, or the careful model must listen too."""
+
+from dragoman.asr.domain import Domain
+from dragoman.asr.recogniser import Transcript
+from dragoman.names.medicines import find_medicines
+from dragoman.text.normalize import Normalizer
+
+# The least confidence of a draft, and of each of its words; then the same under load.
+_USUAL, _HURRIED = (0.75, 0.5), (0.7, 0.2)
+_WELL_KNOWN = 2
+
+
+class DraftJudge:
+    def __init__(self, domain: Domain) -> None:
+        self._domain = domain
+        self._normalizer = Normalizer("en")
+
+    def stands(self, draft: Transcript, hurried: bool = False) -> bool:
+        """Only plain words that were plainly heard: names need the careful model."""
+        least_confidence, least_for_word = _HURRIED if hurried else _USUAL
+        text = draft.text
+        if draft.confidence < least_confidence or find_medicines(text, "en"):
+            return False
+        for mention in reversed(self._domain.gazetteer.find(text, "en")):
+            place, written = mention.place, text[mention.start : mention.end].removeprefix("the ")
+            if place.fame < _WELL_KNOWN or written not in (place.name, *place.english):
+                return False
+            text = text[: mention.start] + text[mention.end :]
+        are_known = all(word in self._domain.lm for word in self._normalizer.words(text))
+        return are_known and all(word.probability >= least_for_word for word in draft.words)
