@@ -1,7 +1,7 @@
 """The line that stock parts give, to compare against. It does not even translate.
 
-Silero with half a second of silence ends a turn, faster-whisper (int8, its defaults; base for English,
-small for Czech) recognises it, and one Festival `text2wave` process reads out what was heard.
+Silero with half a second of silence ends a turn, faster-whisper (int8, its defaults; base for
+English, small for Czech) recognises it, and a Festival `text2wave` process reads out what it heard.
 """
 
 import asyncio

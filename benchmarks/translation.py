@@ -82,17 +82,16 @@ def general(translator, options):
                 )
 
 
+def is_right(row, translation):
+    text = translation.lower()
+    is_whole = all(re.search(must, text) for must in row["must"].split(" && "))
+    return is_whole and not (row["must_not"] and re.search(row["must_not"], text))
+
+
 def critical(translator, options):
     rows = read_table(options.data / "checks" / "critical.tsv")
     results = translator.translate([row["english"] for row in rows], "en")
-    verdicts = [
-        (
-            all(re.search(must, result.text.lower()) for must in row["must"].split(" && "))
-            and not (row["must_not"] and re.search(row["must_not"], result.text.lower())),
-            result.confident,
-        )
-        for row, result in zip(rows, results, strict=True)
-    ]
+    verdicts = [(is_right(row, t.text), t.confident) for row, t in zip(rows, results, strict=True)]
     print(
         f"critical ({len(rows)}): {share(right for right, _ in verdicts)} right, "
         f"{share(right and spoken for right, spoken in verdicts)} right and spoken, "

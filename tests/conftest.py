@@ -23,7 +23,13 @@ def shared_data():
 @pytest.fixture(scope="session")
 def settings(tmp_path_factory):
     """The defaults and the user's model cache, but never the user's calls or names."""
-    return load_settings(options={"data": tmp_path_factory.mktemp("data"), "mt.en_cs": "builtin"})
+    return load_settings(
+        options={
+            "data": tmp_path_factory.mktemp("data"),
+            "mt.en_cs": "builtin",
+            "mt.cs_en": "builtin",
+        }
+    )
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +42,11 @@ def english_voice(settings, tmp_path_factory):
     steady.symlink_to(model)
     Path(f"{steady}.json").write_text(json.dumps(config))
     return load_synthesiser(load_settings(options={"tts.en": f"piper:{steady}"}), "en")
+
+
+@pytest.fixture(scope="session")
+def czech_voice(settings):
+    return load_synthesiser(settings, "cs")
 
 
 @pytest.fixture(scope="session")

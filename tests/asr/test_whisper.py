@@ -8,12 +8,14 @@ import pytest
 from faster_whisper.feature_extractor import FeatureExtractor
 
 from dragoman.asr.recogniser import transcribe_stream
+from dragoman.asr.whisper.engine import WhisperRecogniser
 from dragoman.asr.whisper.features import FULL_WINDOW_POSITIONS, log_mel
 from dragoman.asr.whisper.hearing import Beam
 from dragoman.asr.whisper.network import WhisperNetwork
 from dragoman.audio.channel import through_g711
 from dragoman.audio.files import read_audio
 from dragoman.audio.samples import Audio, joined, silence
+from dragoman.models.cache import ModelCache
 from dragoman.text.normalize import normalize
 from dragoman.vad.detector import SileroDetector
 
@@ -40,7 +42,8 @@ def test_a_transcript_has_ranked_hypotheses_and_word_times(recogniser, english_v
     assert transcript.words[-1].start_s == pytest.approx(speech.duration_s + 0.3, abs=0.45)
 
 
-def test_only_doubt_brings_a_second_pass_on_the_full_window(recogniser, english_voice, monkeypatch):
+def test_only_doubt_brings_a_second_pass_on_the_full_window(settings, english_voice, monkeypatch):
+    recogniser = WhisperRecogniser(settings.asr, ModelCache(settings.cache), None)
     speech, windows, encode = english_voice.speak(SENTENCE), [], WhisperNetwork.encode
     spoil = False
 

@@ -12,13 +12,15 @@ from dragoman.asr.whisper.hearing import words_of
 from dragoman.asr.whisper.medicines import MedicineSpeller
 from dragoman.audio.channel import through_g711
 from dragoman.dialogue.pipeline import Pipeline
+from dragoman.dialogue.work import Interpret
 from dragoman.lm_bootstrap.arpa import write_model
 from dragoman.lm_bootstrap.estimate import estimate
 from dragoman.lm_bootstrap.model import LanguageModel
 from dragoman.models.cache import ModelCache
 from dragoman.mt.loading import load_translator
 from dragoman.names.medicines import find_medicines
-from dragoman.names.places import Gazetteer, Place
+from dragoman.names.own_list import OwnList
+from dragoman.names.places import Place
 
 
 @pytest.fixture(scope="module")
@@ -59,14 +61,12 @@ def test_a_marked_place_is_not_taken_for_a_word(settings):
     assert "Most" in translator.translate(["Most is far."], "en", places=["Most"])[0].text
 
 
-def test_an_operators_names_are_heard_and_homophones_get_a_question(settings, domain, said):
-    own = [Place(name) for name in ("Bilmonika", "Bylmonika")]
-    known = replace(domain, gazetteer=Gazetteer([*own, *domain.gazetteer.places]))
-    recogniser = WhisperRecogniser(settings.asr, ModelCache(settings.cache), known)
-    pipeline = Pipeline(recogniser, load_translator(settings, ["en"]), None)
-    unit = pipeline.interpret(said("I am going to Bill-monica."))
-    assert unit.translation is None
-    texts = {reading.place: reading.unit.translation.text for reading in unit.readings}
+def test_an_operators_names_are_heard_and_homophones_get_a_question(settings, said, tmp_path):
+    OwnList(tmp_path).add(Place(name) for name in ("Bilmonika", "Bylmonika"))
+    pipeline = Pipeline(settings.model_copy(update={"data": tmp_path}), {})
+    result = pipeline.serve(Interpret(said("I am going to Bill-monica.")))
+    assert not result.units
+    texts = {each.place: each.result.units[0].translation.text for each in result.readings}
     assert "Bilmoniky" in texts["Bilmonika"]
     assert "Bylmoniky" in texts["Bylmonika"]
 
@@ -89,13 +89,16 @@ def test_a_medicine_is_heard_or_doubted_but_never_swapped(recogniser, said, medi
 
 
 def test_a_misspelled_medicine_is_mended_and_one_that_the_audio_belies_is_doubted(
-    recogniser, domain, said
+    settings, domain, said
 ):
+    whisper = WhisperRecogniser(settings.asr, ModelCache(settings.cache), None)
+
     def corrections(spoken, written):
-        heard = recogniser.listen(said(f"I take {spoken}.").samples, "en")
-        words = words_of(heard.beams[0], heard.hearing.vocabulary)[:3]
+        opening = whisper.whisper.open(said(f"I take {spoken}.").samples, "en")
+        best = whisper.search(opening)[0]
+        words = words_of(best, opening.hearing.vocabulary)[:3]
         words[2] = replace(words[2], word=replace(words[2].word, text=written))
-        found = MedicineSpeller(domain.lm).corrections(heard.hearing, heard.beams[0], words)
+        found = MedicineSpeller(domain.lm).corrections(opening.hearing, best, words)
         return [(each.text, each.is_sure) for each in found]
 
     assert corrections("ibuprofen", "ibuprofin") == [("ibuprofen", True)]

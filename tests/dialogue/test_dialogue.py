@@ -1,211 +1,155 @@
-"""Turn-taking, with scripted voices and engines. Loud frames are speech."""
+"""Turn-taking, with scripted voices and engines."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-
-import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from dragoman.asr.recogniser import Hypothesis, Transcript
-from dragoman.audio.samples import FRAME_MS, FRAME_SAMPLES, Audio, silence
-from dragoman.config import load_settings
-from dragoman.dialogue.dialogue import Dialogue
-from dragoman.dialogue.pipeline import Reading, Unit
-from dragoman.dialogue.prompts import prompt_texts
-from dragoman.mt.translator import Translation
-
-PROMPTS = {name: silence(2) for name in prompt_texts()["en"]}
-GREETING = ["introduction", "recorded", "emergency"]
-
-
-def unit(text="Hello.", *, heard=True, translated=True, language="en", certainty=1.0):
-    transcript = Transcript(
-        language, certainty, (Hypothesis(text, 0),) if text else (), (), 0.9, heard
-    )
-    if not (text and heard and language == "en"):
-        return Unit(transcript)
-    return Unit(
-        transcript, Translation(text.upper(), translated, 0.9), silence(1) if translated else None
-    )
-
-
-@dataclass
-class FakeJob:
-    call: "Call"
-    ready_s: float
-    unit: Unit
-    state: str = "speculative"
-
-    def result(self):
-        return self.unit if self.call.now_s >= self.ready_s else None
-
-    def confirm(self):
-        self.state = "confirmed"
-
-    def cancel(self):
-        self.state = "cancelled"
-
-
-class Call:
-    def __init__(self, *units, engine_s=0.2, mode="on", greet=False):
-        self.now_s, self.jobs, self.played, self.answers = 0.0, [], [], []
-        self._units, self._engine_s = defaultdict(unit, enumerate(units)), engine_s
-        settings = load_settings(options={"recording.mode": mode})
-        self.dialogue = Dialogue(settings, self, self._submit, PROMPTS, self, self.answers.append)
-        if greet:
-            self.dialogue.greet()
-
-    def speech_probability(self, frame):
-        return float(frame.any())
-
-    def _submit(self, audio):
-        self.jobs.append(FakeJob(self, self.now_s + self._engine_s, self._units[len(self.jobs)]))
-        return self.jobs[-1]
-
-    def play(self, audio: Audio):
-        self.played.append(next((name for name in PROMPTS if PROMPTS[name] is audio), "czech"))
-
-    def stop(self):
-        self.played.append("stop")
-
-    def talk(self, seconds, level=0.1):
-        for _ in range(round(seconds * 1000 / FRAME_MS)):
-            self.now_s += FRAME_MS / 1000
-            self.dialogue.hear(np.full(FRAME_SAMPLES, level, np.float32))
-        return self
-
-    def wait(self, seconds):
-        return self.talk(seconds, 0)
-
-    @property
-    def kept(self):
-        return [answer.may_be_kept for answer in self.answers]
-
-
-def test_work_done_in_the_pause_adds_nothing_to_the_delay():
-    [answer] = Call(engine_s=0.3).talk(1).wait(1).answers
-    assert answer.delay_s == pytest.approx(0.5)
-
-
-def test_a_pause_inside_a_sentence_keeps_one_turn_and_drops_the_speculation():
-    call = Call(unit("I need"), unit("I need help")).talk(1).wait(0.3).talk(1).wait(1)
-    assert [job.state for job in call.jobs] == ["cancelled", "confirmed"]
-    assert [answer.turn.translation for answer in call.answers] == ["I NEED HELP"]
-
-
-def test_going_on_before_the_answer_makes_one_turn_that_is_spoken_whole_or_not_at_all():
-    call = Call(unit("Take two"), unit("but not for children", translated=False), engine_s=1)
-    call.talk(1).wait(0.7).talk(9).wait(2)
-    assert call.played == ["not_translated"]
-    assert call.answers[0].turn.heard == "Take two but not for children"
-    assert call.answers[0].turn.translation is None
+from dragoman.dialogue.work import Result
+from dragoman.segmenter.punctuation import Ending
+from tests.support.scripted_call import GREETING, INTRODUCTION, ScriptedCall, result
 
 
 @pytest.mark.parametrize(
-    ("result", "played"),
+    ("ending", "delay_s"), [(Ending.COMPLETE, 0.26), (Ending.UNSURE, 0.5), (Ending.UNFINISHED, 1.2)]
+)
+def test_the_wait_for_more_follows_the_meaning(ending, delay_s):
+    [answer] = ScriptedCall(result(ending=ending)).talk(1).wait(2).answers
+    assert answer.delay_s == pytest.approx(delay_s, abs=0.021)
+
+
+def test_an_unfinished_sentence_is_heard_again_with_its_end():
+    call = ScriptedCall(result("A ticket to", ending=Ending.UNFINISHED), result("A ticket to Brno"))
+    assert call.talk(1).wait(0.8).talk(1).wait(1).played == ["A TICKET TO BRNO"]
+    assert call.jobs[1].request.audio.duration_s > 2
+
+
+def test_going_on_before_the_answer_makes_one_turn_that_is_spoken_whole_or_not_at_all():
+    call = ScriptedCall(result("Take two"), result("but not daily", translated=False), engine_s=1)
+    call.talk(1).wait(0.7).talk(3).wait(2)
+    assert call.played == ["not_translated", "cs:untranslated"]
+    assert call.answers[0].turn.heard == "Take two but not daily"
+
+
+def test_going_on_just_after_the_answer_began_takes_it_back():
+    call = ScriptedCall(result("Take two."), result("Take two, not three.", took_carried=True))
+    call.talk(1).wait(0.8).talk(1).wait(4)
+    assert call.played == ["TAKE TWO.", "stop", "TAKE TWO, NOT THREE."]
+    assert call.translations == ["TAKE TWO, NOT THREE."]
+    assert call.jobs[1].request.carried.words[-1].pause_s == pytest.approx(0.8)
+
+
+def test_a_quick_answer_from_the_other_person_is_a_turn_of_its_own():
+    call = ScriptedCall(result("How much?"), result("Sto.", language="cs"))
+    call.talk(1).wait(0.6).talk(1).wait(6)
+    assert call.translations == call.heard_whole == ["HOW MUCH?", "STO."]
+    assert [speech.language for a in call.answers for speech in a.said] == ["cs", "en"]
+
+
+def test_talking_over_the_line_stops_it_and_nothing_is_dropped():
+    call = ScriptedCall(result("One.|Two."), result("Dobře.", language="cs")).talk(1).wait(3)
+    assert call.talk(0.12).played[-1] == "stop"
+    assert call.talk(1).wait(6).heard_whole == ["ONE.", "TWO.", "DOBŘE."]
+
+
+def test_a_cough_and_a_distant_voice_do_not_stop_the_line():
+    call = ScriptedCall(result("One.|Two."), result(""), result("mumble", heard=False))
+    call.talk(1).wait(1.5).cough().wait(0.8).talk(0.7, level=0.01).wait(4)
+    assert call.played == ["ONE.", "TWO."]
+
+
+def test_the_line_goes_on_after_an_interruption_without_words():
+    call = ScriptedCall(result("One."), result("")).talk(1).wait(1.5).talk(0.2).wait(4)
+    assert call.played == ["ONE.", "stop", "ONE."]
+
+
+def test_the_lines_own_words_are_not_answered_unless_they_come_after_it():
+    echo = result("Kde je nemocnice", language="cs")
+    call = ScriptedCall(result("Kde je nemocnice?"), echo, echo).talk(1).wait(0.6)
+    assert len(call.talk(1.8, level=0.01).wait(2).answers) == 1
+    assert len(call.talk(1).wait(1).answers) == 2
+
+
+@pytest.mark.parametrize(
+    ("done", "played"),
     [
-        (unit(), ["czech"]),
-        (unit(""), []),
-        (unit(heard=False), ["not_heard"]),
-        (unit(language="cs"), ["not_english"]),
-        (Unit(failed=True), ["failed"]),
+        (result(), ["HELLO."]),
+        (result(""), []),
+        (result(heard=False), ["not_heard", "cs:untranslated"]),
+        (result(heard=False, language="cs"), ["cs:not_heard", "untranslated"]),
+        (result(language="cs", is_unwanted_language=True), ["not_english", "cs:untranslated"]),
+        (Result(failed=True), ["failed", "cs:untranslated"]),
     ],
 )
-def test_each_outcome_gets_its_answer(result, played):
-    assert Call(result).talk(1).wait(1).played == played
+def test_each_outcome_gets_its_answer(done, played):
+    assert ScriptedCall(done).talk(1).wait(1).played == played
+
+
+def test_two_failures_in_a_row_bring_advice_and_the_helpline():
+    bad = result(translated=False)
+    call = ScriptedCall(bad, result(), bad, bad, calls__helpline="+420 123")
+    for _ in range(4):
+        assert "helpline" not in call.played
+        call.talk(1).wait(6)
+    assert call.played[-3:-1] == ["try_something_else", "helpline"]
+    assert "0, 0, 4, 2, 0, 1, 2, 3" in call.answers[-1].own_words
+
+
+def test_danger_is_translated_before_any_question_or_notice_and_advice_comes_once():
+    cry = result("My son can't breathe.", needs_read_back=True)
+    call = ScriptedCall(cry, cry, greet=True).wait(5).talk(1).wait(6).talk(1).wait(3)
+    said = "MY SON CAN'T BREATHE."
+    assert call.played == [*GREETING, said, "danger", "cs:danger", said]
+
+
+@pytest.mark.parametrize("done", [result("Fire!", translated=False), result("Fire!", heard=False)])
+def test_danger_gets_the_advice_when_translation_fails(done):
+    assert ScriptedCall(done).talk(1).wait(1).played[:2] == ["danger", "cs:danger"]
+
+
+def test_the_local_is_introduced_once_before_the_first_czech():
+    call = ScriptedCall(greet=True).wait(5).talk(1).wait(6).talk(1).wait(1)
+    assert call.played == [*GREETING, *INTRODUCTION, "HELLO.", "HELLO."]
 
 
 def test_engines_that_never_answer_end_in_an_apology():
-    call = Call(engine_s=1e9).talk(1).wait(31)
-    assert (call.played, call.jobs[0].state) == (["failed"], "cancelled")
+    call = ScriptedCall(engine_s=1e9).talk(1).wait(31)
+    assert (call.played[0], call.jobs[0].state) == ("failed", "cancelled")
+
+
+def test_a_voice_that_fails_leaves_an_apology_and_no_hole():
+    call = ScriptedCall(result("One.|Two.|Three."))
+    call.can_speak = False
+    assert call.talk(1).wait(5).played == ["ONE.", "failed"]
 
 
 def test_a_room_that_never_falls_quiet_still_gets_answers():
-    assert len(Call().talk(400).answers) == 2
+    assert len(ScriptedCall().talk(340).answers) == 2
 
 
 def test_hanging_up_cancels_the_work():
-    call = Call(engine_s=5).talk(1).wait(1).talk(1).wait(0.3)
+    call = ScriptedCall(engine_s=5).talk(1).wait(1).talk(1).wait(0.3)
     call.dialogue.hang_up()
     assert [job.state for job in call.jobs] == ["cancelled", "cancelled"]
 
 
-def test_a_caller_who_waits_for_the_greeting_is_recorded():
-    call = Call(greet=True).wait(7).talk(1).wait(1)
-    assert (call.played, call.kept) == ([*GREETING, "czech"], [True])
+def test_a_long_stretch_that_gave_no_words_spoils_its_turn():
+    call = ScriptedCall(result("Take two"), result(""), engine_s=1)
+    assert call.talk(1).wait(0.7).talk(3).wait(2).played[0] == "not_heard"
 
 
-def test_a_caller_who_talks_over_the_notice_hears_it_after_the_first_translation():
-    call = Call(greet=True).wait(3).talk(1).wait(5).talk(1).wait(1)
-    assert call.played == [*GREETING, "stop", "czech", "recorded", "czech"]
-    assert call.kept == [False, True]
-
-
-def test_a_turn_that_starts_during_the_late_notice_is_not_kept():
-    assert Call(greet=True).talk(1).wait(2).talk(3).wait(1).kept == [False, False]
-
-
-def test_talking_over_the_greeting_after_the_notice_is_recorded():
-    call = Call(greet=True).wait(4.5).talk(1).wait(1)
-    assert (call.played, call.kept) == ([*GREETING, "stop", "czech"], [True])
-
-
-def test_a_click_does_not_stop_the_greeting():
-    call = Call(greet=True).wait(1).talk(0.06).wait(7)
-    assert (call.played, call.jobs) == (GREETING, [])
-
-
-@pytest.mark.parametrize("result", [unit(language="cs"), unit(certainty=0.7)])
-def test_what_may_be_czech_is_not_kept_after_an_english_notice(result):
-    assert Call(result, greet=True).wait(7).talk(1).wait(1).kept == [False]
-
-
-@pytest.mark.parametrize(
-    ("mode", "key", "kept"), [("opt-in", "1", True), ("opt-in", "2", False), ("off", "1", False)]
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from([0.5, 1, 3, 9]), st.sampled_from([0.2, 0.5, 1.5])), max_size=6
+    ),
+    st.sampled_from([0.05, 0.6]),
 )
-def test_recording_by_choice(mode, key, kept):
-    call = Call(mode=mode, greet=True).wait(7).talk(1).wait(2)
-    call.dialogue.press(key)
-    assert call.wait(3).talk(1).wait(1).kept == [False, kept]
-    assert ("recorded" in call.played) == kept
-
-
-def unclear_place():
-    readings = tuple(Reading(name, silence(1), unit(f"To {name}.")) for name in ("Telč", "Teplá"))
-    return Unit(unit("To Telč.").transcript, readings=readings)
-
-
-@pytest.mark.parametrize(
-    ("answer", "meant"),
-    [
-        ("The first one.", "TO TELČ."),
-        ("Um, second, please.", "TO TEPLÁ."),
-        ("One ticket.", "ONE TICKET."),
-    ],
-)
-def test_an_unclear_place_is_asked_about_and_other_words_start_a_new_turn(answer, meant):
-    call = Call(unclear_place(), unit(answer), unit("First.")).talk(1).wait(9).talk(1).wait(2)
-    asked, answered, later = (each.turn for each in call.talk(1).wait(1).answers)
-    assert (asked.outcome, asked.translation) == ("which_place", None)
-    assert (answered.translation, later.translation) == (meant, "FIRST.")
-
-
-def test_the_key_that_chooses_a_place_does_not_opt_in_to_recording():
-    call = Call(unclear_place(), mode="opt-in", greet=True).wait(7).talk(1).wait(9)
-    call.dialogue.press("1")
-    assert call.answers[-1].turn.translation == "TO TELČ."
-    assert call.wait(5).talk(1).wait(1).kept == [False] * 3
-
-
-def test_the_question_outlasts_an_answer_that_was_not_heard_but_not_a_long_silence():
-    call = Call(unclear_place(), unit("Two.", heard=False), unit("First."), unclear_place())
-    call.talk(1).wait(9).talk(1).wait(4).talk(1).wait(2)
-    assert [answer.turn.translation for answer in call.answers] == [None, None, "TO TELČ."]
-    call.talk(1).wait(30).dialogue.press("1")
-    assert call.answers[-1].turn.outcome == "which_place"
-
-
-def test_a_long_stretch_that_gave_no_words_spoils_its_turn_and_is_not_kept():
-    call = Call(unit("Take two"), unit("", language="cs"), engine_s=1, greet=True).wait(7)
-    call.talk(1).wait(0.7).talk(3).wait(2)
-    assert (call.played[-1], call.kept) == ("not_heard", [False])
+def test_all_speech_is_in_one_turn_or_another_and_every_turn_is_played_whole(rhythm, engine_s):
+    call = ScriptedCall(*(result(f"{number}.") for number in range(99)), engine_s=engine_s)
+    for talk_s, pause_s in rhythm:
+        call.talk(talk_s).wait(pause_s)
+    call.wait(20)
+    samples = [answer.turn.audio.samples for answer in call.answers]
+    spoken_s = sum(part.reshape(-1, 320).any(1).sum() for part in samples) * 0.02
+    assert spoken_s == pytest.approx(sum(talk_s for talk_s, _ in rhythm))
+    assert " ".join(call.heard_whole) == " ".join(call.translations)

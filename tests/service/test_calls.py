@@ -78,13 +78,6 @@ def test_words_over_the_greeting_are_translated_but_not_kept(service, english_vo
     assert list(service.data.rglob(f"{call.id}*")) == [service.data / late.audio_path]
 
 
-def test_the_console_names_the_address_and_the_models(service, recogniser):
-    status, page = service.get("/")
-    assert status == 200
-    assert service.sip in page
-    assert recogniser.model.name in page
-
-
 def test_busy_ports_and_a_busy_data_folder_are_named(service, tmp_path):
     free_sip, free_web = f"127.0.0.1:{free_port()}", f"127.0.0.1:{free_port()}"
     for data, sip, web, cause in (

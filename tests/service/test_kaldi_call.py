@@ -8,7 +8,7 @@ from dragoman.telephony.phone import dialler
 from tests.support.programs import serving
 
 
-def test_a_call_is_interpreted_and_its_words_are_not_kept(tmp_path, english_voice, czech_listener):
+def test_a_call_is_interpreted_and_logged(tmp_path, english_voice, czech_listener):
     question = english_voice.speak("I need a doctor.")
 
     async def call(uri):
@@ -19,7 +19,7 @@ def test_a_call_is_interpreted_and_its_words_are_not_kept(tmp_path, english_voic
     with serving(tmp_path / "data", DRAGOMAN_ASR__ENGINE="kaldi") as service:
         reply = asyncio.run(call(service.uri))
         _, [turn] = service.ended_call("120")
-        assert "wav2vec2" in service.get("/")[1]
     # The listener misspells a letter or two, and the translator may choose another noun.
     assert fuzz.partial_ratio("potřebuji", czech_listener(reply.audio).lower()) >= 75
-    assert (turn.outcome, turn.heard, turn.audio_path) == ("translated", None, None)
+    assert (turn.outcome, turn.heard) == ("translated", "I need a doctor")
+    assert "wav2vec2" in turn.models["recognition"]

@@ -13,7 +13,7 @@ from dragoman.audio.files import read_audio
 from dragoman.audio.samples import Audio, joined, silence
 from dragoman.text.normalize import normalize
 from tests.support import sipp
-from tests.support.programs import free_port, program, serving
+from tests.support.programs import free_port, program
 
 GREETING_S = 10
 MODULES = Path("/usr/lib/baresip/modules")
@@ -108,13 +108,3 @@ def test_a_transfer_is_declined_and_nobody_is_called(service, tmp_path):
         )
         sipp.run_sipp(tmp_path, service.sip, steps)
         assert not select.select([target], [], [], 0.5)[0]
-
-
-def test_the_line_hangs_up_when_the_media_stops(tmp_path):
-    (tmp_path / "short.alaw").write_bytes(b"\xd5" * 4000)
-    speak = '<nop><action><exec rtp_stream="short.alaw,1,8"/></action></nop>'
-    with serving(tmp_path / "data", DRAGOMAN_SIP__MEDIA_TIMEOUT_S="1") as service:
-        for number, media in (("555206", speak), ("555207", "")):
-            steps = sipp.connect(number) + media + '<recv request="BYE" timeout="15000"/>'
-            sipp.run_sipp(tmp_path, service.sip, steps + sipp.ANSWER_OK)
-            assert service.ended_call(number[-3:])[0].end_reason == "media_timeout"

@@ -18,6 +18,7 @@ from dragoman.config import load_settings
 from dragoman.store.call_log import CallLog
 
 DRAGOMAN = str(Path(sys.executable).with_name("dragoman"))
+BUILT_IN = {"DRAGOMAN_MT__EN_CS": "builtin", "DRAGOMAN_MT__CS_EN": "builtin"}
 
 
 def program(name):
@@ -30,7 +31,7 @@ def dragoman(*arguments, **variables):
         [DRAGOMAN, *map(str, arguments)],
         capture_output=True,
         text=True,
-        env=os.environ | {"DRAGOMAN_MT__EN_CS": "builtin"} | variables,
+        env=os.environ | BUILT_IN | variables,
     )
 
 
@@ -72,7 +73,7 @@ class Service:
                 [DRAGOMAN, "serve", "--data", data, "--sip", self.sip, "--web", self.web],
                 stdout=log,
                 stderr=log,
-                env=os.environ | {"DRAGOMAN_MT__EN_CS": "builtin"} | variables,
+                env=os.environ | BUILT_IN | variables,
             )
 
     def get(self, path):

@@ -41,9 +41,11 @@ ANSWER_OK = """
 """
 
 
-def request(method, caller, sequence, header=""):
+def request(method, caller, sequence, header="", body=None):
+    """`body` is a content type and a text."""
     is_invite = method == "INVITE"
-    header = "Content-Type: application/sdp" if is_invite else header
+    kind, text = body or (("application/sdp", _OFFER.strip()) if is_invite else (None, None))
+    header = "\n    ".join(filter(None, [header, kind and f"Content-Type: {kind}"]))
     return _REQUEST.format(
         retransmit="" if method == "ACK" else 'retrans="500"',
         method=method,
@@ -51,7 +53,7 @@ def request(method, caller, sequence, header=""):
         to_tag="" if is_invite else "[peer_tag_param]",
         sequence=sequence,
         headers=f"\n    {header}" if header else "",
-        body=_OFFER if is_invite else "",
+        body=f"\n{text}\n" if text else "",
     )
 
 

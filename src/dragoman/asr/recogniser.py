@@ -25,6 +25,13 @@ class Word:
     # How else it might have begun, and how likely that was.
     rivals: tuple[tuple[str, float], ...] = ()
 
+    @property
+    def certainty(self) -> float:
+        """Its probability, whichever letter case it has."""
+        text = self.text.lower()
+        same = (p for start, p in self.rivals if start and start.lower() == text.rstrip(".,?!"))
+        return self.probability + sum(same)
+
 
 @dataclass(frozen=True)
 class Hypothesis:

@@ -42,7 +42,8 @@ class Ear:
 
     def hear(self, frame: Samples, played: Samples) -> Utterance | None:
         had_echo = self.echo.has_echo
-        frame = self.echo.clean(frame, played)
+        raw, frame = frame, self.echo.clean(frame, played)
+        self._foreground.hears_the_room = frame is raw
         if self.echo.has_echo and not had_echo and not self._has_interrupted:
             self._utterances.discard()
         utterance = self._utterances.feed(frame)
@@ -50,16 +51,17 @@ class Ear:
         self._has_interrupted &= self._utterances.start_s is not None
         self.is_interrupted = not self._has_interrupted and self._is_a_person(frame)
         self._has_interrupted |= self.is_interrupted
-        return utterance
+        # A crowd passes for a speaker until it has gone on long enough to be known for one.
+        return utterance if utterance and self._foreground.stands_out(utterance.peak_db) else None
 
     def learn_level(self, language: Language, utterance: Utterance) -> None:
         known = self._levels_db.get(language, utterance.level_db)
         self._levels_db[language] = (known + utterance.level_db) / 2
 
     def is_faint(self, utterance: Utterance) -> bool:
-        """Beside those who have spoken so far, or beside the crowd."""
+        """Beside those who have spoken so far."""
         speakers = min(self._levels_db.values(), default=-np.inf)
-        return utterance.level_db < max(speakers - _FAINT_BELOW_DB, self._foreground.least_db)
+        return utterance.level_db < speakers - _FAINT_BELOW_DB
 
     def _is_a_person(self, frame: Samples) -> bool:
         speakers = min(self._levels_db.values(), default=_USUAL_LEVEL_DB)

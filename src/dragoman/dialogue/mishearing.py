@@ -56,7 +56,7 @@ def _is_shaky(word: Word, language: Language) -> bool:
     """A medicine's spelling has its own check, and a number may be written in several ways."""
     plain = _SMALL_WORDS.sub("", normalize(word.text, language))
     has_own_check = find_medicines(word.text, language) or _numbers(word.text, language)
-    return bool(plain) and not has_own_check and word.probability < _LEAST_HEALTH_WORD
+    return bool(plain) and not has_own_check and word.certainty < _LEAST_HEALTH_WORD
 
 
 def _vital(text: str, language: Language) -> tuple[bool, Counter[str]]:

@@ -11,8 +11,9 @@ from dragoman.vad.utterances import Utterance, as_one
 # Shares of `turns.end_silence_ms`.
 _SILENCE_SHARES = {Ending.COMPLETE: 0.5, Ending.UNSURE: 1.0, Ending.UNFINISHED: 2.4}
 # Words are recognised best with those around them, so speech is heard again from its start after
-# each pause. It is settled for good at the end of a sentence, or else once there is this much.
-_SETTLED_AT_SENTENCE_S, _SETTLED_AT_PAUSE_S, _SETTLED_ANYWHERE_S = 2.5, 0.4, 8.0
+# each pause. It is settled for good at a sentence's end, given a clear pause or enough speech
+# (less, once the turn has proved long), and past the last length wherever it pauses.
+_CLEAR_PAUSE_S, _FIRST_PART_S, _LATER_PART_S, _SETTLED_ANYWHERE_S = 0.4, 4.0, 2.0, 8.0
 # A reply waits while somebody talks, but a room that never falls quiet must not hold it for ever.
 _LONGEST_TURN_S = 150
 _ENGINE_TIMEOUT_S = 30
@@ -98,10 +99,11 @@ class OpenTurn:
     def _settle(self, attempt: _Attempt, pause_s: float, is_outdated: bool) -> None:
         """The speaker has gone on since this attempt."""
         duration_s = attempt.utterance.audio.duration_s
+        enough_s = _LATER_PART_S if self._settled else _FIRST_PART_S
         must = duration_s >= _SETTLED_ANYWHERE_S
         if must:
             attempt.confirm()
-        elif duration_s < _SETTLED_AT_SENTENCE_S and pause_s < _SETTLED_AT_PAUSE_S:
+        elif duration_s < enough_s and pause_s < _CLEAR_PAUSE_S:
             return self.cancel()
         if (result := attempt.job.result()) is None:
             return self.cancel() if is_outdated and not must else None

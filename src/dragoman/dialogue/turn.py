@@ -1,6 +1,5 @@
 """A speaker's turn, and what became of it."""
 
-import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -150,11 +149,14 @@ class Turn:
 
 def turns_of(parts: Sequence[Part]) -> list[Turn]:
     """One for each speaker: an answer may come before the line has had its say."""
-    languages = [heard.language if (heard := _words_of(part.result)) else None for part in parts]
-    first = next(filter(None, languages), None)
-    speakers = itertools.accumulate(languages, lambda was, now: now or was, initial=first)
-    by_speaker = itertools.groupby(zip([*speakers][1:], parts, strict=True), lambda pair: pair[0])
-    return [Turn(tuple(part for _, part in group)) for _, group in by_speaker]
+    turns: list[Turn] = []
+    for part in parts:
+        heard = _words_of(part.result)
+        if not turns or (heard and turns[-1].heard and heard.language != turns[-1].language):
+            turns.append(Turn((part,)))
+        else:
+            turns[-1] = Turn((*turns[-1].parts, part))
+    return turns
 
 
 def _words_of(result: Result) -> Transcript | None:

@@ -9,9 +9,10 @@ from dragoman.names.medicines import find_medicines
 
 _HEALTH_AND_DANGER = {
     "en": re.compile(
-        r"\b(?:allerg|dos(?:e|age)|tablet|pill|medic|drug|inject|pain|hurt|blood|bleed|breath|heart"
+        r"\b(?:allerg|dos(?:e|age)|tablet|pill|medic|drug|inject|pain(?!t)|hurt|blood|bleed|breath"
         r"|pregnan|diabet|asthma|epilep|seizure|fever|(?:un)?conscious|faint|poison|swallow|vomit"
-        r"|operat|injur|wound|burn|chok|drown|ambulance|accident|emergenc|fire\b|danger|missing)"
+        r"|heart|operat|injur|wound|burn|chok|drown|ambulance|accident|emergenc|fire\b|danger"
+        r"|missing)"
     ),
     "cs": re.compile(
         r"\b(?:alerg|dávk|tablet|práš[ek]|lék|injekc|bol[eí]|kr[ev]v?[eáí]?\b|krvác|dých|srd[ce]"

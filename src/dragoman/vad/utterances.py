@@ -27,6 +27,8 @@ _GOES_ON_FRAMES = 500 // FRAME_MS
 # The detector is late for soft first sounds (f, h, th), so some audio before it is kept.
 _PRE_ROLL_FRAMES = 400 // FRAME_MS
 _PAUSE_FRAMES = 160 // FRAME_MS
+# What passes for a short pause may hold a soft word.
+_KEPT_PAUSE_FRAMES = 700 // FRAME_MS
 _LEAST_VOICED_FRAMES = 100 // FRAME_MS
 _QUIET_SEARCH_FRAMES = 4000 // FRAME_MS
 
@@ -39,11 +41,18 @@ class Utterance:
     start_s: float
     end_s: float
 
-    @cached_property
+    @property
     def level_db(self) -> float:
         """Of its vowels."""
-        levels = sorted(map(level_db, Chunker(FRAME_SAMPLES).feed(self.audio.samples)))
-        return levels[len(levels) * 9 // 10]
+        return self._levels_db[len(self._levels_db) * 9 // 10]
+
+    @property
+    def peak_db(self) -> float:
+        return self._levels_db[-1]
+
+    @cached_property
+    def _levels_db(self) -> list[float]:
+        return sorted(map(level_db, Chunker(3 * FRAME_SAMPLES).feed(self.audio.samples)))
 
 
 def as_one(utterances: Sequence[Utterance]) -> Utterance:
@@ -57,7 +66,7 @@ class UtteranceDetector:
         self.is_voiced = False
         self._detector = detector
         self._frames: list[Samples] = []
-        self._now = 0
+        self._now = self._keeps_all_until = 0
         self._start: int | None = None
         self._silent = _GOES_ON_FRAMES
         self._voiced = 0
@@ -81,7 +90,8 @@ class UtteranceDetector:
         if self._start is None and self.is_voiced:
             self._start = self._now - 1
         if self._start is None:
-            del self._frames[:-_PRE_ROLL_FRAMES]
+            if self._now > self._keeps_all_until:
+                del self._frames[:-_PRE_ROLL_FRAMES]
         elif self._silent >= _PAUSE_FRAMES:
             return self._close(self._start)
         elif len(self._frames) >= LONGEST_S * 1000 // FRAME_MS:
@@ -98,6 +108,7 @@ class UtteranceDetector:
         if not was_speech:
             self._frames = frames
             return None
+        self._keeps_all_until = self._now + _KEPT_PAUSE_FRAMES
         return _utterance(frames, start, self._now - self._silent)
 
     def _cut_where_quietest(self, start: int) -> Utterance:

@@ -1,4 +1,4 @@
-"""A Whisper checkpoint, converted and loaded, and what it makes of an utterance at first hearing."""
+"""A Whisper checkpoint, converted and loaded, and its first impression of an utterance."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
