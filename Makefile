@@ -24,4 +24,4 @@ LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-hea
 
 lock:
 	$(LOCK) --extra dev -o requirements/test.txt
-	$(LOCK) --extra train --extra gtts --constraints requirements/test.txt -o requirements/run.txt
+	$(LOCK) --extra eval --extra train --extra gtts --constraints requirements/test.txt -o requirements/run.txt

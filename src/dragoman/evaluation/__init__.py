@@ -1,0 +1,1 @@
+"""Scores, delay and flicker, re-segmentation, and reports."""
