@@ -7,7 +7,7 @@ purpose=$1
 shift
 torch_version=2.13.0
 festival_packages="festival festival-czech festvox-czech-machac"
-peer_packages="sip-tester baresip-core kamailio kamailio-tls-modules"
+peer_packages="sip-tester baresip-core kamailio kamailio-tls-modules chromium"
 
 note() { echo "$@" >&2; }
 

@@ -14,6 +14,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    IPvAnyNetwork,
     SecretStr,
     ValidationError,
 )
@@ -73,7 +74,9 @@ class SipSettings(_Section):
         "pcma",
         "pcmu",
     )
-    max_calls: int = Field(default=8, ge=1)
+    allowed: Annotated[tuple[IPvAnyNetwork, ...], BeforeValidator(_split_commas)] = ()
+    open_to_all: bool = False
+    max_calls: int = Field(default=12, ge=1)
     media_timeout_s: int = Field(default=60, ge=1)
     shutdown_grace_s: float = Field(default=600, ge=0)
     provider: ProviderSettings | None = None
@@ -81,6 +84,12 @@ class SipSettings(_Section):
 
 class WebSettings(_Section):
     listen: ListenAddress = Address("127.0.0.1", 8080)
+    url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
+    max_calls: int = Field(default=2, ge=0)
+
+    @property
+    def origin(self) -> str:
+        return (self.url or f"http://{self.listen}").rstrip("/")
 
 
 class StoreSettings(_Section):
@@ -97,6 +106,8 @@ class MonitoringSettings(_Section):
 
 class RecordingSettings(_Section):
     mode: Literal["on", "opt-in", "off"] = "on"
+    keep_days: int = Field(default=90, ge=1, le=36_500)
+    keep_corpus_days: int = Field(default=730, ge=1, le=36_500)
 
 
 class TurnSettings(_Section):
