@@ -58,13 +58,13 @@ def eventually(condition, timeout_s=60):
 
 
 class Service:
-    def __init__(self, data, variables):
+    def __init__(self, data, variables, sip=None):
         self.data = data
         url, folder = (variables.get(f"DRAGOMAN_STORE__{name}") for name in ("URL", "FOLDER"))
         self.settings = load_settings(
             options={"data": data, "store.url": url, "store.folder": folder}
         )
-        self.sip = f"127.0.0.1:{free_port()}"
+        self.sip = sip or f"127.0.0.1:{free_port()}"
         self.web = f"127.0.0.1:{free_port()}"
         self.uri = f"sip:anyone@{self.sip}"
         self.log = data.with_suffix(".log")
@@ -102,8 +102,8 @@ class Service:
 
 
 @contextmanager
-def serving(data, **variables):
-    service = Service(data, variables)
+def serving(data, sip=None, **variables):
+    service = Service(data, variables, sip)
     try:
         eventually(service.is_healthy, 180)
         yield service

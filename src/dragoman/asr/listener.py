@@ -21,6 +21,7 @@ _QUICK_MODEL = "openai/whisper-base"
 # Log odds. Past the first, the quick model's word on the language is taken. Within the second,
 # the utterance is recognised in both languages.
 _SURELY_ENGLISH, _UNCLEAR = -3.5, 2.0
+_LONGEST_TAIL_S = 0.9
 
 
 class Listener:
@@ -70,7 +71,7 @@ class Listener:
         if not (isinstance(self._english, WhisperRecogniser) and self._quick and samples.any()):
             return self._english.recognise(audio, language, checkpoint)
         draft = self._english.draft(self._quick.open(samples, language, checkpoint))
-        if self._drafts.stands(draft):
+        if _reaches_the_end(draft, audio) and self._drafts.stands(draft):
             return draft
         careful = self._english.recognise(audio, language, checkpoint)
         return replace(careful, second_opinion=draft.text)
@@ -92,7 +93,7 @@ class Listener:
                 if not isinstance(self._english, WhisperRecogniser):
                     return _heard(self._english.recognise(audio, "en", checkpoint), odds)
                 draft = self._english.draft(opening)
-                if self._drafts.stands(draft, hurried):
+                if _reaches_the_end(draft, audio) and self._drafts.stands(draft, hurried):
                     return _heard(draft, odds)
         careful = load_model(self._settings.asr.model, self._cache, self._settings.asr.threads)
         opening = careful.open(samples, "en" if draft else "cs", checkpoint)
@@ -110,6 +111,11 @@ class Listener:
         if isinstance(recogniser, WhisperRecogniser):
             return recogniser.finish(opening.as_language(language), may_retry)
         return recogniser.recognise(Audio(opening.samples), language, opening.hearing.checkpoint)
+
+
+def _reaches_the_end(draft: Transcript, audio: Audio) -> bool:
+    """The quick model at times stops after a first clause, and is quite sure of it."""
+    return bool(draft.words) and draft.words[-1].end_s > audio.duration_s - _LONGEST_TAIL_S
 
 
 def _heard(transcript: Transcript, czech_log_odds: float) -> Transcript:

@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 # With this many other turns waiting, the quick recogniser's word is taken more often.
 _HURRIED_FROM = 2
 _HURRY_LOGGED_EVERY_S = 60
+_NICENESS = 2
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,8 @@ class Backlog:
 
 
 def run_worker(settings: Settings, line: Connection) -> None:
+    # Audio must leave on time, however busy the engines are.
+    os.nice(_NICENESS)
     # Imported here, so that the line's process, which only passes results around, stays small.
     from dragoman.dialogue.engines import Engines
 

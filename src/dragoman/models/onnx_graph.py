@@ -21,8 +21,9 @@ _LARGEST_LEVEL = 63
 class Graph:
     """Values are named by strings; any other operand becomes a constant."""
 
-    def __init__(self, weights: Mapping[str, Array]) -> None:
+    def __init__(self, weights: Mapping[str, Array], in_int8: bool = True) -> None:
         self.weights = weights
+        self._in_int8 = in_int8
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
@@ -66,6 +67,8 @@ class Graph:
         return self._product(x, *self.weight_and_bias(*names))
 
     def _product(self, x: str, weight: Array, bias: Array) -> str:
+        if not self._in_int8:
+            return self.op("Add", self.op("MatMul", x, weight.T), bias)
         scales = np.abs(weight).max(1) / _LARGEST_LEVEL + 1e-12
         levels = np.rint(weight.T / scales).astype(np.int8)
         return self.op("DynamicQuantizeMatMul", x, levels, scales, "", bias, domain=_CONTRIB)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import onnxruntime
 
+from dragoman.models.device import has_gpu
+
 _MOST_THREADS = 4
 
 
@@ -15,4 +17,5 @@ def open_session(path: Path, threads: int | None = None) -> onnxruntime.Inferenc
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # Each utterance has its own length, so a memory plan would never be used twice.
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    providers = ["CUDAExecutionProvider"] * has_gpu() + ["CPUExecutionProvider"]
+    return onnxruntime.InferenceSession(str(path), options, providers=providers)

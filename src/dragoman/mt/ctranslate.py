@@ -13,6 +13,7 @@ from sentencepiece import SentencePieceProcessor
 
 from dragoman.languages import Language, other_language
 from dragoman.models.cache import ModelUnavailable
+from dragoman.models.device import has_gpu
 from dragoman.mt.engine import TARGET_TAGS, Hypothesis, longest_output
 from dragoman.mt.model_text import direction_tag
 
@@ -24,9 +25,9 @@ BATCH_ROWS = 24
 WORKERS = min(os.cpu_count() or 1, 4)
 
 
-def _load(folder: Path) -> ctranslate2.Translator:
+def _load(folder: Path, device: str = "cpu") -> ctranslate2.Translator:
     return ctranslate2.Translator(
-        str(folder), compute_type="int8", intra_threads=1, inter_threads=WORKERS
+        str(folder), device, compute_type="int8", intra_threads=1, inter_threads=WORKERS
     )
 
 
@@ -99,7 +100,7 @@ class OpusModel:
     """One direction of OPUS-MT, from a folder that `convert_opus` has filled."""
 
     def __init__(self, folder: Path, target: Language) -> None:
-        self._model = _load(folder)
+        self._model = _load(folder, "cuda" if has_gpu() else "cpu")
         self._source_pieces, self._target_pieces = (
             SentencePieceProcessor(model_file=str(folder / name)) for name in OPUS_VOCABULARIES
         )

@@ -16,6 +16,7 @@ from dragoman.config import Settings
 from dragoman.dialogue.scheduler import Scheduler
 from dragoman.errors import DragomanError
 from dragoman.network import listen_tcp
+from dragoman.processes import configure_logging
 from dragoman.service.console import Console
 from dragoman.service.line import Line
 from dragoman.store.journal import Journal
@@ -29,6 +30,7 @@ _WATCH_S = 0.1
 def serve(settings: Settings, announce: Callable[[str], None]) -> None:
     # What this process and its children write is people's speech.
     os.umask(0o077)
+    configure_logging(settings.monitoring.log_format == "json")
     with ExitStack() as running:
         check_port(settings.sip.listen)
         listener = running.enter_context(listen_tcp(settings.web.listen, "the console"))
@@ -88,7 +90,8 @@ async def _take_calls(
 def _report(line: Line, server: SipServer) -> Report:
     has_room = server.accepting and len(server.calls) < line.settings.sip.max_calls
     engines = None if line.scheduler.is_ready else "the engines are restarting"
-    faults = tuple(filter(None, (engines, line.journal.write_fault, line.journal.drain_fault)))
+    journal = line.journal
+    faults = tuple(filter(None, (engines, server.fault, journal.write_fault, journal.drain_fault)))
     report = Report(has_room and not engines, faults, line.scheduler.models)
     line.metrics.taking_calls.set(report.taking_calls)
     line.metrics.faults.set(len(faults))

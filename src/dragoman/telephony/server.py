@@ -4,7 +4,7 @@ import asyncio
 import ipaddress
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +14,27 @@ from baresip import BaresipError, Call, Event, RegistrationError, Runtime, UserA
 from dragoman.config import Address, ProviderSettings, SipSettings
 from dragoman.errors import DragomanError
 from dragoman.network import listen_tcp
+from dragoman.telephony.sources import Sources
 from dragoman.telephony.stack import Connection, create_agent, running_stack
 
 log = logging.getLogger(__name__)
 
 _REFUSED_CREDENTIALS = (401, 403, 404, 407)
+_RETRY_S = 10
 
 
 class SipServer:
     def __init__(self, converse: Callable[[Connection], Awaitable[None]]) -> None:
         self.accepting = True
         self.calls: set[asyncio.Task[None]] = set()
+        self.sources: Sources | None = None
+        self.registration: _Registration | None = None
         self._converse = converse
+
+    @property
+    def fault(self) -> str | None:
+        is_lost = self.registration and not self.registration.is_registered
+        return "the line is not registered with its provider" if is_lost else None
 
     def on_incoming(self, call: Call) -> None:
         task = asyncio.create_task(self._take(call))
@@ -35,6 +44,10 @@ class SipServer:
     async def _take(self, call: Call) -> None:
         try:
             if not self.accepting:
+                await call.reject()
+                return
+            if self.sources and not await self.sources.allows(call.call_id or ""):
+                log.warning("Refused a call from an address that is not in sip.allowed")
                 await call.reject()
                 return
             await call.answer()
@@ -69,13 +82,24 @@ async def listening(settings: SipSettings, server: SipServer) -> AsyncIterator[N
             "sip_verify_server yes",
             f'sip_cafile "{authorities}"',
         ]
-    async with running_stack(
-        lines,
-        net_interface=None if ipaddress.ip_address(address.host).is_unspecified else address.host,
-        max_concurrent_calls=settings.max_calls,
-        rtp_timeout=settings.media_timeout_s,
-    ) as runtime:
+    host = ipaddress.ip_address(address.host)
+    async with AsyncExitStack() as running:
+        if not (host.is_loopback or settings.open_to_all):
+            server.sources = Sources(settings.allowed)
+            running.enter_context(server.sources.reading_the_trace())
+            if not (provider or settings.allowed):
+                log.warning("No other machine may call: set sip.allowed, or sip.open_to_all")
+        stack = running_stack(
+            lines,
+            net_interface=None if host.is_unspecified else address.host,
+            max_concurrent_calls=settings.max_calls,
+            rtp_timeout=settings.media_timeout_s,
+            sip_trace=server.sources is not None,
+        )
+        runtime = await running.enter_async_context(stack)
         account = await _register(runtime, settings, provider, server) if provider else None
+        if account and server.registration:
+            running.callback(asyncio.create_task(server.registration.keep_up(account)).cancel)
         direct = await create_agent(
             runtime,
             settings.codecs,
@@ -112,7 +136,8 @@ async def _register(
         reg_interval=provider.register_interval_s,
     )
     agent.on_incoming(server.on_incoming)
-    agent.on(_RegistrationLog(provider.domain))
+    server.registration = _Registration(provider.domain)
+    agent.on(server.registration)
     try:
         await agent.register()
     except RegistrationError as error:
@@ -126,17 +151,25 @@ async def _register(
     return agent
 
 
-class _RegistrationLog:
+class _Registration:
     """Reports changes, and not each refresh."""
 
     def __init__(self, domain: str) -> None:
         self._domain = domain
-        self._registered = False
+        self.is_registered = False
+
+    async def keep_up(self, agent: UserAgent) -> None:
+        """Left to itself, the library waits up to half an hour between tries."""
+        while True:
+            await asyncio.sleep(_RETRY_S)
+            if not self.is_registered:
+                with suppress(BaresipError):
+                    await agent.register()
 
     def __call__(self, event: Any) -> None:
-        if event.event is Event.REGISTER_OK and not self._registered:
-            self._registered = True
+        if event.event is Event.REGISTER_OK and not self.is_registered:
+            self.is_registered = True
             log.info("Registered with %s", self._domain)
-        elif event.event is Event.REGISTER_FAIL and self._registered:
-            self._registered = False
+        elif event.event is Event.REGISTER_FAIL and self.is_registered:
+            self.is_registered = False
             log.warning("Lost the registration with %s: %s", self._domain, event.text)

@@ -23,19 +23,19 @@ _HEAD_SIZE = 64
 _CANDIDATES = 8
 
 
-def convert(source: Path, folder: Path) -> None:
+def convert(source: Path, folder: Path, in_int8: bool) -> None:
     config = json.loads((source / "config.json").read_text(encoding="utf-8"))
     generation = json.loads((source / "generation_config.json").read_text(encoding="utf-8"))
     if config.get("model_type") != "whisper" or "lang_to_id" not in generation:
         raise DragomanError(f"{source} is not a multilingual Whisper model")
-    log.info("Converting Whisper to int8")
+    log.info("Converting Whisper, which is done once")
     weights = {
         name.removeprefix("model."): tensor.astype(np.float32, copy=False)
         for name, tensor in load_file(source / "model.safetensors").items()
     }
-    _encoder(Graph(weights), config).save(folder / "encoder.onnx")
+    _encoder(Graph(weights, in_int8), config).save(folder / "encoder.onnx")
     generation["suppress_tokens"] += Vocabulary(source).in_other_scripts()
-    _decoder(Graph(weights), config, generation).save(folder / "decoder.onnx")
+    _decoder(Graph(weights, in_int8), config, generation).save(folder / "decoder.onnx")
     for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(source / name, folder / name)
 

@@ -15,6 +15,7 @@ from dragoman.audio.samples import Samples
 from dragoman.errors import DragomanError
 from dragoman.languages import Language
 from dragoman.models.cache import ModelCache
+from dragoman.models.device import has_gpu
 
 _FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 # Raise it when the converted graphs change, and users' caches are rebuilt.
@@ -81,7 +82,9 @@ class WhisperModel:
 def load_model(name: str, models: ModelCache, threads: int | None) -> WhisperModel:
     """Once, however many languages and language models it serves."""
     source = models.fetch(name, _FILES)
-    folder = models.derive("whisper", [source, _CONVERSION], lambda to: _prepare(source, to))
+    # CUDA has no kernel for the int8 product.
+    label = "whisper-float" if has_gpu() else "whisper"
+    folder = models.derive(label, [source, _CONVERSION], lambda to: _prepare(source, to))
     return WhisperModel(
         f"{name}@{models.version(name, source)}",
         WhisperNetwork(folder, threads),
@@ -93,7 +96,7 @@ def _prepare(source: Path, folder: Path) -> None:
     from dragoman.asr.whisper.convert import convert
 
     try:
-        convert(source, folder)
+        convert(source, folder, in_int8=not has_gpu())
         # Its first run stores the encoded silence.
         WhisperNetwork(folder)
     except DragomanError:
