@@ -3,47 +3,49 @@
 import io
 import os
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import soundfile
-from sqlalchemy import func, or_, select
+from sqlalchemy import Connection, func, or_, select
 
 from dragoman.audio.samples import Audio
-from dragoman.config import Settings
-from dragoman.store.database import open_database
+from dragoman.store.database import Store
+from dragoman.store.erasure import SPOKEN_COLUMNS, carry_out, recordings_of
+from dragoman.store.lanes import lane_of
+from dragoman.store.ledger import Ledger
 from dragoman.store.records import REFUSALS, CallRecord, TurnRecord
 from dragoman.store.schema import calls, turns
+from dragoman.store.word_index import indexed_words
 
 
-class CallLog:
-    def __init__(self, settings: Settings) -> None:
-        self.shared = settings.shared
-        self.engine = open_database(settings)
-
+class CallLog(Store):
     def save(self, call: CallRecord, turn: TurnRecord | None, audio: Audio | None) -> None:
         """Saving the same thing twice changes nothing, so a journal can be replayed.
 
         A turn replaces an earlier one of its number.
         """
-        with self.engine.begin() as database:
+        ledger = Ledger(self.shared)
+        if call.erased_at:
+            ledger.note_words(call.id)
+        with self.writing() as database:
             update = calls.update().where(calls.c.id == call.id)
             if not database.execute(update.values(call.model_dump(exclude_none=True))).rowcount:
                 database.execute(calls.insert().values(call.model_dump()))
-            is_erased = database.scalar(select(calls.c.erased_at).filter_by(id=call.id))
+            if ledger.covers_caller(call):
+                ledger.note_call(call.id)
+            state = database.execute(select(calls).filter_by(id=call.id)).one()
+            is_erased = state.erased_at or ledger.covers(call.id)
             if turn:
-                path = f"{_recordings_of(call)}-{turn.number:03}.flac"
-                if audio and not is_erased:
+                if is_erased:
+                    turn = turn.model_copy(update=dict.fromkeys(SPOKEN_COLUMNS))
+                elif audio:
+                    path = f"{recordings_of(call.id, call.started_at)}{turn.number:03}.flac"
                     self._write_recording(self.shared / path, audio)
                     turn = turn.model_copy(update={"audio_path": path})
-                same = turns.update().filter_by(call_id=call.id, number=turn.number)
-                if not database.execute(same.values(turn.model_dump())).rowcount:
-                    database.execute(turns.insert().values(call_id=call.id, **turn.model_dump()))
-            if is_erased:
-                wordless = {"heard": None, "translation": None, "audio_path": None}
-                database.execute(turns.update().filter_by(call_id=call.id).values(wordless))
-        for recording in self.shared.glob(f"{_recordings_of(call)}-*") if is_erased else ():
-            recording.unlink()
+                _save_turn(database, call, turn, may_wait=not state.excluded_by)
+        if is_erased:
+            carry_out(self, [call.id])
 
     def close_interrupted(self, node: str, before: datetime) -> None:
         """For calls that were open when this node died. When they ended is not known."""
@@ -83,8 +85,18 @@ class CallLog:
             _flush(folder)
 
 
-def _recordings_of(call: CallRecord) -> str:
-    return f"recordings/{call.started_at:%Y-%m-%d}/{call.id}"
+def _save_turn(database: Connection, call: CallRecord, turn: TurnRecord, may_wait: bool) -> None:
+    fields = turn.model_dump() | {"day": call.started_at.astimezone(UTC).date()}
+    unreviewed = {
+        "words": indexed_words(turn.heard, turn.translation),
+        "lane": lane_of(call.id, turn) if may_wait else None,
+    }
+    same = turns.update().filter_by(call_id=call.id, number=turn.number)
+    if not (
+        database.execute(same.filter_by(version=0).values(fields | unreviewed)).rowcount
+        or database.execute(same.values(fields)).rowcount
+    ):
+        database.execute(turns.insert().values(call_id=call.id, **fields, **unreviewed))
 
 
 def _flush(path: Path) -> None:

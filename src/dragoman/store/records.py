@@ -8,6 +8,8 @@ from dragoman.languages import Language
 
 # The ends of calls that got only an announcement.
 REFUSALS = ("blocked", "too_many_calls")
+# The end of a call, and the outcome of its turns, that came from a table of recordings.
+IMPORTED = "imported"
 
 
 class CallRecord(BaseModel, frozen=True):
