@@ -7,7 +7,7 @@ purpose=$1
 shift
 torch_version=2.13.0
 festival_packages="festival festival-czech festvox-czech-machac"
-peer_packages="sip-tester baresip-core kamailio kamailio-tls-modules chromium"
+peer_packages="sip-tester baresip-core kamailio kamailio-tls-modules rtpengine-daemon postgresql chromium"
 
 note() { echo "$@" >&2; }
 
@@ -33,8 +33,10 @@ apt_install() {
         note "Run this, then try again:  sudo apt-get install$missing"
         return 1
     fi
-    # The tests start their own Kamailio. Debian starts one too, on the line's port.
-    case "$missing " in *" kamailio "*) as_root systemctl disable --now kamailio >/dev/null 2>&1 || true ;; esac
+    # The tests start their own servers. Debian starts these too, and Kamailio on the line's port.
+    for package in $missing; do
+        case $package in kamailio | rtpengine-daemon | postgresql) as_root systemctl disable --now "$package" >/dev/null 2>&1 || true ;; esac
+    done
 }
 
 # The SIP library has wheels for these versions.
