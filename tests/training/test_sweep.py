@@ -64,5 +64,5 @@ def test_a_manifest_as_a_spreadsheet_saves_it(folder):
     [recording] = read_manifest(manifest)
     assert (recording.path, recording.text) == (folder / "1.wav", "Hello, there")
     manifest.write_text("file,text\n1.wav,Hello, there\n")
-    with pytest.raises(DragomanError, match="line 2: more cells"):
+    with pytest.raises(DragomanError, match="line 2: a cell stands under no heading"):
         read_manifest(manifest)

@@ -1,10 +1,14 @@
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from dragoman.cli._options import FILE, FOLDER
 from dragoman.errors import DragomanError
+
+if TYPE_CHECKING:
+    from dragoman.mt.pairs import Pair
 
 _POSITIVE = click.IntRange(min=1)
 _pairs_option = click.option(
@@ -27,6 +31,12 @@ def mt() -> None:
 @click.option(
     "--start-from", metavar="MODEL", help='"builtin" or a trained folder, to train on from.'
 )
+@click.option(
+    "--prefixes",
+    type=click.IntRange(min=0),
+    default=0,
+    help="Train on the unfinished beginnings of this many sentences too.",
+)
 @click.option("--pieces", type=click.IntRange(min=300), default=8000, help="Vocabulary size.")
 @click.option("--width", type=click.IntRange(64, 1024), default=256, help="A multiple of 64.")
 @click.option("--encoder-layers", type=_POSITIVE, default=4)
@@ -37,6 +47,7 @@ def train(
     steps: int,
     checkpoint: Path | None,
     start_from: str | None,
+    prefixes: int,
     **shape: int,
 ) -> None:
     """Train on the corpus and your own pairs, on a GPU if there is one, and calibrate the gate."""
@@ -52,7 +63,9 @@ def train(
 
     checkpoint = checkpoint or output / "checkpoint.pt"
     start = _trained_model(start_from) if start_from else Shape(**shape)
-    train_model(read_corpus(), own_pairs, output, checkpoint, steps, start)
+    corpus = read_corpus()
+    unfinished = _prefix_pairs([*corpus, *own_pairs], prefixes, start_from) if prefixes else []
+    train_model(corpus, own_pairs, output, checkpoint, steps, start, unfinished)
     click.echo(f'To use it, set mt.en_cs and mt.cs_en to "{output.resolve()}".')
 
 
@@ -68,6 +81,16 @@ def calibrate(folder: Path, own: tuple[Path, ...]) -> None:
         _trained_model(str(folder)),
         read_corpus() + [pair for path in own for pair in read_pairs(path)],
     )
+
+
+def _prefix_pairs(pairs: "list[Pair]", count: int, model: str | None) -> "list[Pair]":
+    from dragoman.config import load_settings
+    from dragoman.training.teachers import prefix_pairs
+
+    settings = load_settings(options={"mt.en_cs": model or "builtin"})
+    prefixes = prefix_pairs(pairs, count, settings)
+    click.echo(f"Found {len(prefixes)} prefixes with a stable translation", err=True)
+    return prefixes
 
 
 def _trained_model(name: str) -> Path:

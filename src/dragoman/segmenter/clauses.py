@@ -1,12 +1,11 @@
 """The segmenter that cuts between sentences, and between the main clauses of a long one."""
 
-import itertools
 from collections.abc import Sequence
 
 from dragoman.languages import Language
-from dragoman.mt.sentences import split_sentences
 from dragoman.segmenter.punctuation import mark_probabilities
-from dragoman.segmenter.stream import Word, text_of
+from dragoman.segmenter.sentences import sentence_cuts
+from dragoman.segmenter.stream import Word
 from dragoman.segmenter.tagger import LOOKAHEAD, Mark
 
 # Shorter clauses are translated better together.
@@ -17,10 +16,9 @@ class ClauseSegmenter:
     lookahead = LOOKAHEAD
 
     def cuts(self, words: Sequence[Word], language: Language) -> list[int]:
-        sentences = split_sentences(text_of(words), language)
-        ends = set(itertools.accumulate(len(sentence.split()) for sentence in sentences))
+        ends = set(sentence_cuts(words, language))
         if len(words) <= _LEAST_CLAUSE_WORDS:
-            return sorted(ends - {len(words)})
+            return sorted(ends)
         clauses = mark_probabilities(words, language)[:, Mark.CLAUSE] > 0.5
         cuts = [0]
         for at in range(1, len(words)):

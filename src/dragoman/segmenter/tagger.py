@@ -8,11 +8,10 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dragoman.languages import Language
-
-Floats = NDArray[np.float32]
+from dragoman.segmenter.lstm import Floats as Floats
+from dragoman.segmenter.lstm import lstm_outputs, read_network
 
 BUILT_IN = Path(__file__).with_name("builtin")
 LOOKAHEAD = 3
@@ -42,12 +41,11 @@ def features(words: Sequence[str], ids: Mapping[str, int]) -> list[tuple[int, in
 
 class Tagger:
     def __init__(self, weights_file: Path) -> None:
-        with np.load(weights_file) as saved:
-            words = saved["vocabulary"].tobytes().decode().split("\n")
-            self._weights: dict[str, Floats] = {
-                name: saved[name].astype(np.float32) for name in saved if name != "vocabulary"
-            }
+        words, self._weights = read_network(weights_file)
         self._ids = {word: number for number, word in enumerate(words, END + 1)}
+
+    def knows(self, written: str) -> bool:
+        return bare(written) in self._ids
 
     def log_odds(self, written: Sequence[str]) -> Floats:
         """`[t, k]` scores each mark after word `t - k`. The last rows follow the text."""
@@ -56,19 +54,7 @@ class Tagger:
             features([*map(bare, written)], self._ids) + [(END, 0)] * LOOKAHEAD
         ).T
         embedded = weights["words.weight"][ids] + weights["endings.weight"][endings]
-        # einsum and a product with a vector stay off the BLAS threads, which would go on spinning.
-        inputs = np.einsum("te,ge->tg", embedded, weights["lstm.weight_ih_l0"])
-        inputs += weights["lstm.bias_ih_l0"] + weights["lstm.bias_hh_l0"]
-        recurrent = weights["lstm.weight_hh_l0"]
-        states = np.zeros((len(inputs) + 1, recurrent.shape[1]), np.float32)
-        cell = states[0]
-        for at, given in enumerate(inputs):
-            gates = (given + recurrent @ states[at]).reshape(4, -1)
-            admit, forget, _, emit = (1 + np.tanh(gates / 2)) / 2
-            cell = forget * cell + admit * np.tanh(gates[2])
-            states[at + 1] = emit * np.tanh(cell)
-        scores: Floats = np.einsum("th,mh->tm", states[1:], weights["marks.weight"])
-        return (scores + weights["marks.bias"]).reshape(len(inputs), LOOKAHEAD + 1, len(Mark))
+        return lstm_outputs(embedded, weights, "marks").reshape(-1, LOOKAHEAD + 1, len(Mark))
 
 
 @cache

@@ -149,9 +149,13 @@ def train_tagger(language: Language, folder: Path) -> None:
             optimiser.step()
             total += loss.item()
         log.info("epoch %d of %d: loss %.3f", epoch + 1, epochs, total / len(starts))
+    save_network(network, vocabulary, folder / f"{language}.npz")
+
+
+def save_network(network: nn.Module, vocabulary: Sequence[str], path: Path) -> None:
     weights = {name: value.half().numpy() for name, value in network.state_dict().items()}
     weights["vocabulary"] = np.frombuffer("\n".join(vocabulary).encode(), np.uint8)
-    np.savez_compressed(folder / f"{language}.npz", allow_pickle=False, **weights)
+    np.savez_compressed(path, allow_pickle=False, **weights)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import jiwer
@@ -12,43 +11,15 @@ import numpy as np
 from dragoman.asr.kaldi.acoustic import AcousticModel
 from dragoman.asr.kaldi.letters import Scores
 from dragoman.audio.channel import through_g711
-from dragoman.audio.files import check_audio, read_audio
+from dragoman.audio.files import read_audio
 from dragoman.config import Settings
 from dragoman.errors import DragomanError
+from dragoman.evaluation.recordings import Recording as Recording
+from dragoman.evaluation.recordings import read_manifest as read_manifest
 from dragoman.models.cache import ModelCache
 from dragoman.text.normalize import normalize
-from dragoman.text.tables import read_rows
 
 _LONGEST_S = 30
-
-
-@dataclass(frozen=True)
-class Recording:
-    path: Path
-    text: str
-    translation: str
-
-
-def read_manifest(path: Path) -> list[Recording]:
-    """A table with the columns `file`, `text` and perhaps `translation`."""
-    rows = iter(read_rows(path))
-    lowered = ([cell.lower() for cell in cells] for _, cells in rows)
-    if not (header := next((names for names in lowered if {"file", "text"} <= set(names)), None)):
-        raise DragomanError(f"{path} needs a header with the columns file and text")
-    recordings = []
-    for line, cells in rows:
-        row = dict(zip(header, cells, strict=False))
-        if len(cells) > len(header) and any(cells[len(header) :]):
-            raise DragomanError(f"{path}, line {line}: more cells than the header has columns")
-        if not row.get("file") or not normalize(row.get("text", ""), "en"):
-            raise DragomanError(f"{path}, line {line}: a row needs a file and its text")
-        recordings.append(
-            Recording(path.parent / row["file"], row["text"], row.get("translation", ""))
-        )
-    if not recordings:
-        raise DragomanError(f"{path} lists no recordings")
-    check_audio([recording.path for recording in recordings])
-    return recordings
 
 
 def hear(recordings: Sequence[Recording], settings: Settings, kept: ModelCache) -> list[Scores]:

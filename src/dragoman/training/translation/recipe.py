@@ -25,12 +25,13 @@ def train_model(
     checkpoint: Path,
     steps: int,
     start: Shape | Path,
+    prefixes: Sequence[Pair] = (),
 ) -> None:
     # A folder that can't be made is better found out before the hours of training than after.
     folder.mkdir(parents=True, exist_ok=True)
     resumes = checkpoint.exists()
     try:
-        trainer = Trainer([*corpus, *[*own] * _OWN_REPEATS], checkpoint, start)
+        trainer = Trainer([*corpus, *[*own] * _OWN_REPEATS, *prefixes], checkpoint, start)
     except (pickle.UnpicklingError, EOFError, LookupError, RuntimeError) as error:
         what = f"{checkpoint} is not a usable checkpoint" if resumes else "training can't start"
         raise DragomanError(f"{what}: {str(error).partition(chr(10))[0]}") from error
