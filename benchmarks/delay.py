@@ -5,86 +5,80 @@ The lines take the turns alternately, so whatever else the machine does falls on
 
 import argparse
 import asyncio
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
+from benchmarks.lines import OURS, STOCK, logged_turns, our_line, percentiles, sentences, stock_line
 from dragoman.audio.files import read_audio
 from dragoman.audio.samples import Audio
-from dragoman.config import load_settings
-from dragoman.store.call_log import CallLog
+from dragoman.languages import LANGUAGES
 from dragoman.telephony.phone import Reply, dialler
-from dragoman.tts.loading import load_synthesiser
-
-_OURS, _STOCK, _WEB = "127.0.0.1:15060", "127.0.0.1:15070", "127.0.0.1:18080"
-_SENTENCES = Path(__file__).with_name("sentences.txt")
-
-
-@contextmanager
-def running(*command: str) -> Iterator[None]:
-    # Left alone, faster-whisper starts four threads, which is slower on fewer cores.
-    environment = os.environ | {"DRAGOMAN_ASR__THREADS": str(min(os.cpu_count() or 1, 4))}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as line:
-        try:
-            if not line.stdout or not line.stdout.readline():
-                sys.exit(f"{command} did not start")
-            yield
-        finally:
-            line.terminate()
 
 
 async def converse(turns: list[Audio]) -> tuple[list[Reply], list[Reply]]:
     async with (
-        dialler(_OURS) as ours,
+        dialler(OURS) as ours,
         ours.call(["pcma"]) as our_phone,
-        replace(ours, uri=f"sip:stock@{_STOCK}").call(["pcma"]) as stock_phone,
+        replace(ours, uri=f"sip:stock@{STOCK}").call(["pcma"]) as stock_phone,
     ):
         await our_phone.hear_greeting()
-        replies = [(await our_phone.say(turn), await stock_phone.say(turn)) for turn in turns]
-    return [pair[0] for pair in replies], [pair[1] for pair in replies]
+        # The first answer has the local's notice with it, and warms both lines up.
+        replies = [
+            (await our_phone.say(turn), await stock_phone.say(turn)) for turn in [turns[0], *turns]
+        ]
+    return [pair[0] for pair in replies[1:]], [pair[1] for pair in replies[1:]]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recordings", nargs="*", type=Path, help="default: synthetic sentences")
-    turns = [read_audio(path) for path in parser.parse_args().recordings]
-    if not turns:
-        voice = load_synthesiser(load_settings(), "en")
-        turns = [voice.speak(line) for line in _SENTENCES.read_text().splitlines()]
-    dragoman = str(Path(sys.executable).with_name("dragoman"))
+    parser.add_argument("--language", choices=LANGUAGES, default="en")
+    parser.add_argument("--plot", type=Path, help="where each millisecond goes, as a picture")
+    options = parser.parse_args()
+    turns = [*map(read_audio, options.recordings)] or sentences(options.language)
     with tempfile.TemporaryDirectory() as data:
-        with (
-            running(dragoman, "serve", "--data", data, "--sip", _OURS, "--web", _WEB),
-            running(sys.executable, "-m", "benchmarks.stock_line", _STOCK),
-        ):
+        with our_line(data), stock_line(options.language):
             ours, stock = asyncio.run(converse(turns))
-        [(_, logged)] = CallLog(Path(data)).latest(1)
+        logged = logged_turns(data)[1:]
     medians = [report("dragoman", ours), report("stock", stock)]
     print(f"ratio of medians: {medians[0] / medians[1]:.2f}")
-    translated = [turn for turn in logged if turn.outcome == "translated"]
-    print(f"{len(translated)} of {len(logged)} turns translated")
     if len(logged) == len(ours):
-        pairs = zip(ours, logged, strict=True)
-        report("dragoman, translated turns", [reply for reply, turn in pairs if turn in translated])
-    for stage in translated[0].stage_ms if translated else ():
-        print(f"  {stage}: {statistics.median(t.stage_ms[stage] for t in translated):.0f} ms")
+        pairs = [pair for pair in zip(ours, logged, strict=True) if pair[1].outcome == "translated"]
+        report("dragoman, translated turns", [reply for reply, _ in pairs])
+        breakdown([where_it_went(*pair) for pair in pairs], options.plot)
 
 
 def report(name: str, replies: list[Reply]) -> float:
-    delays = [reply.delay_s * 1000 for reply in replies if reply.delay_s and reply.delay_s > 0]
-    median, worst = np.percentile(delays, [50, 95])
-    print(
-        f"{name}: median {median:.0f} ms, p95 {worst:.0f} ms, {len(delays)} of {len(replies)} timed"
-    )
-    return float(median)
+    median, worst, timed = percentiles(replies)
+    print(f"{name}: median {median:.0f} ms, p95 {worst:.0f} ms, {timed} of {len(replies)} timed")
+    return median
+
+
+def where_it_went(reply: Reply, turn) -> dict[str, float]:
+    return {
+        "waiting for silence": turn.delay_ms - sum(turn.stage_ms.values()),
+        **turn.stage_ms,
+        "detector's lag and audio buffers": (reply.delay_s or 0) * 1000 - turn.delay_ms,
+    }
+
+
+def breakdown(turns: list[dict[str, float]], picture: Path | None) -> None:
+    for part in turns[0]:
+        print(f"  {part}: {statistics.median(turn[part] for turn in turns):.0f} ms")
+    if picture:
+        from matplotlib.figure import Figure
+
+        turns = sorted(turns, key=lambda turn: sum(turn.values()))
+        figure, left = Figure((8, 3.6), layout="constrained"), [0.0] * len(turns)
+        axes = figure.subplots()
+        for part in turns[0]:
+            axes.barh(range(len(turns)), [turn[part] for turn in turns], left=left, label=part)
+            left = [start + turn[part] for start, turn in zip(left, turns, strict=True)]
+        axes.set(xlabel="ms from the last word to the first sound", ylabel="turns", yticks=[])
+        figure.legend(loc="outside right center", frameon=False)
+        figure.savefig(picture, dpi=90)
 
 
 if __name__ == "__main__":

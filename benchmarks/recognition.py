@@ -1,4 +1,4 @@
-"""Word error rate and time of our recogniser, or of stock faster-whisper base, through G.711.
+"""Error rates and time of our recogniser, or of stock faster-whisper, through G.711.
 
 Each folder holds recordings and a `manifest.tsv` with the columns `file` and `text`.
 """
@@ -18,18 +18,19 @@ from dragoman.audio.channel import through_g711
 from dragoman.audio.files import read_audio
 from dragoman.audio.samples import Audio
 from dragoman.config import Settings, load_settings
+from dragoman.languages import LANGUAGES, Language
 from dragoman.text.normalize import normalize
 from dragoman.vad.detector import make_detector
 
 
-def transcriber(settings: Settings, stock: bool) -> Callable[[Audio], str]:
+def transcriber(settings: Settings, stock: bool, language: Language) -> Callable[[Audio], str]:
     if stock:
         from benchmarks.stock_line import StockRecogniser
 
-        return StockRecogniser(settings, settings.asr.threads or 0).transcribe
+        return StockRecogniser(settings, settings.asr.threads or 0, language).transcribe
     recogniser = Listener(settings)
     return lambda audio: transcribe_stream(
-        [audio.samples], "en", recogniser, make_detector(settings.turns.vad)
+        [audio.samples], language, recogniser, make_detector(settings.turns.vad)
     )
 
 
@@ -38,24 +39,30 @@ def main() -> None:
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--stock", action="store_true")
     parser.add_argument("--transcripts", type=Path, help="a folder to write what was heard to")
+    parser.add_argument("--language", choices=LANGUAGES, default="en")
+    parser.add_argument("--every", type=int, default=1, help="3 takes every third recording")
+    parser.add_argument("--skip", type=int, default=0)
     arguments = parser.parse_args()
-    transcribe = transcriber(load_settings(), arguments.stock)
+    language = arguments.language
+    transcribe = transcriber(load_settings(), arguments.stock, language)
     for folder in arguments.folders:
         with (folder / "manifest.tsv").open(encoding="utf-8") as manifest:
             rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
+        rows = rows[arguments.skip :: arguments.every]
         heard, times_ms = [], []
         for row in rows:
             audio = through_g711(read_audio(folder / row["file"]))
-            started = time.perf_counter()
+            started = time.process_time()
             heard.append(transcribe(audio))
-            times_ms.append((time.perf_counter() - started) * 1000)
+            times_ms.append((time.process_time() - started) * 1000)
         if arguments.transcripts:
             (arguments.transcripts / f"{folder.name}.txt").write_text("\n".join(heard) + "\n")
-        references = [normalize(row["text"], "en") for row in rows]
-        wer = 100 * jiwer.wer(references, [normalize(text, "en") for text in heard])
-        median_ms = statistics.median(times_ms)
+        references = [normalize(row["text"], language) for row in rows]
+        texts = [normalize(text, language) for text in heard]
+        wer, cer = (100 * rate(references, texts) for rate in (jiwer.wer, jiwer.cer))
         print(
-            f"{folder.name}: WER {wer:.1f}, median {median_ms:.0f} ms, {len(rows)} clips",
+            f"{folder.name}: WER {wer:.1f}, CER {cer:.1f}, "
+            f"median {statistics.median(times_ms):.0f} ms of CPU, {len(rows)} clips",
             flush=True,
         )
 

@@ -76,6 +76,7 @@ class SipSettings(_Section):
     )
     allowed: Annotated[tuple[IPvAnyNetwork, ...], BeforeValidator(_split_commas)] = ()
     open_to_all: bool = False
+    srtp: bool = False
     max_calls: int = Field(default=12, ge=1)
     media_timeout_s: int = Field(default=60, ge=1)
     shutdown_grace_s: float = Field(default=600, ge=0)

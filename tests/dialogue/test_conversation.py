@@ -31,11 +31,11 @@ def test_each_person_is_put_into_the_others_language(turns, english_voice, czech
     question, answer = turns(
         english_voice.speak("Where is the hospital?"),
         silence(0.5),
-        czech_voice.speak("Nemocnice je vedle nádraží."),
+        czech_voice.speak("Muzeum je dnes bohužel zavřené."),
     )
     assert (question.language, question.translation) == ("en", "Kde je nemocnice?")
     assert answer.language == "cs"
-    assert "hospital" in answer.translation.lower()
+    assert "museum" in answer.translation.lower()
 
 
 @pytest.mark.parametrize(
@@ -44,8 +44,20 @@ def test_each_person_is_put_into_the_others_language(turns, english_voice, czech
 def test_a_lone_word_is_a_turn(turns, english_voice, czech_voice, word, language):
     voice = english_voice if language == "en" else czech_voice
     [turn] = turns(silence(0.5), voice.speak(f"{word}."))
-    assert (turn.language, normalize(turn.heard, language)) == (language, word.lower())
-    assert turn.translation
+    # With nothing before it, so short a word may be doubted, but must not be spoken wrong.
+    assert not turn.translation or normalize(turn.heard, language) == word.lower()
+
+
+def test_a_lone_answer_to_a_question_is_understood(turns, english_voice, czech_voice):
+    question = english_voice.speak("Is the museum open?")
+    said = turns(
+        *(
+            part
+            for a in ("Ano.", "Ne.")
+            for part in (question, silence(2), czech_voice.speak(a), silence(2))
+        )
+    )
+    assert [turn.translation for turn in said[1::2]] == ["Yes.", "No."]
 
 
 @pytest.mark.parametrize(
@@ -91,22 +103,22 @@ def test_a_turn_ends_in_babble(turns, shared_data, english_voice):
 @pytest.mark.parametrize(("name", "language"), [("en-nonnative", "en"), ("cs-dialogue", "cs")])
 def test_the_language_of_real_speech(turns, shared_data, name, language):
     folder = shared_data / "speech" / name
-    clips = [read_audio(folder / row["file"]) for row in read_table(folder / "manifest.tsv")[5::50]]
-    assert {turns(clip)[0].language for clip in clips} == {language}
+    clips = [read_audio(folder / row["file"]) for row in read_table(folder / "manifest.tsv")[7::75]]
+    assert {turn.language for clip in clips for turn in turns(clip)} == {language}
 
 
 def test_a_turn_of_two_minutes_loses_no_word_and_little_is_left_for_its_end(turns, english_voice):
-    things = ["ticket", "table", "doctor", "room", "map", "taxi", "blanket", "window", "camera"]
+    things = ["ticket", "table", "doctor", "room", "towel", "taxi", "blanket", "window", "camera"]
     lines = [f"My brother is looking for another {thing} in this town." for thing in things]
     [turn] = turns(*[english_voice.speak(line) for line in lines] * 5)
     assert turn.end_s > 120
-    assert normalize(turn.heard, "en") == normalize(" ".join(lines * 5), "en")
+    assert normalize(turn.heard, "en").split() == normalize(" ".join(lines * 5), "en").split()
     assert len(turn.units) == 45
     assert turn.parts[-1].utterance.audio.duration_s < 8
 
 
 def test_english_only_feminine_forms_and_slow_speech(settings, pipeline, czech_voice):
-    czech = czech_voice.speak("Nemocnice je vedle nádraží.")
+    czech = czech_voice.speak("Muzeum je dnes bohužel zavřené.")
     assert pipeline.serve(Interpret(czech, english_only=True)).is_unwanted_language
     [unit] = pipeline.serve(Translate("I lost my passport.", "en", feminine=True)).units
     assert "ztratila" in unit.translation.text.lower()

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from dragoman.audio.files import WavWriter, read_audio
+from dragoman.audio.samples import Audio
 from dragoman.errors import DragomanError
 from dragoman.telephony.phone import dialler
 from tests.support.programs import dragoman, eventually, free_port, serving
@@ -71,7 +72,8 @@ def test_words_over_the_greeting_are_translated_but_not_kept(service, english_vo
             await phone.say(question)
             return first
 
-    assert "recorded" in recogniser.recognise(asyncio.run(scenario()).audio, "en").text
+    ending = Audio(asyncio.run(scenario()).audio.trimmed().samples[-24_000:])
+    assert "recorded" in recogniser.recognise(ending, "en").text
     call, [early, late] = service.ended_call("110")
     assert (early.outcome, early.heard, early.translation) == ("translated", None, None)
     assert "hospital" in late.heard
@@ -91,7 +93,7 @@ def test_busy_ports_and_a_busy_data_folder_are_named(service, tmp_path):
         assert cause in message
 
 
-def test_opting_in_by_key_and_finishing_after_sigterm(tmp_path, english_voice):
+def test_opting_in_by_key_and_finishing_after_sigterm(tmp_path, english_voice, brief_prompts):
     question = english_voice.speak("Where is the hospital?")
 
     async def scenario(service):
@@ -107,7 +109,7 @@ def test_opting_in_by_key_and_finishing_after_sigterm(tmp_path, english_voice):
                     pass
             await phone.say(question)
 
-    with serving(tmp_path / "data", DRAGOMAN_RECORDING__MODE="opt-in") as service:
+    with serving(tmp_path / "data", DRAGOMAN_RECORDING__MODE="opt-in", **brief_prompts) as service:
         helpers = children(service)
         asyncio.run(scenario(service))
         assert service.process.wait(30) == 0
@@ -116,7 +118,9 @@ def test_opting_in_by_key_and_finishing_after_sigterm(tmp_path, english_voice):
     eventually(lambda: not any(map(is_running, helpers)))
 
 
-def test_killed_children_return_and_a_killed_line_loses_no_spoken_turn(tmp_path, english_voice):
+def test_killed_children_return_and_a_killed_line_loses_no_spoken_turn(
+    tmp_path, english_voice, brief_prompts
+):
     question = english_voice.speak("Where is the hospital?")
 
     async def scenario(service):
@@ -130,10 +134,10 @@ def test_killed_children_return_and_a_killed_line_loses_no_spoken_turn(tmp_path,
             service.process.kill()
             return helpers
 
-    with serving(tmp_path / "data") as service:
+    with serving(tmp_path / "data", **brief_prompts) as service:
         helpers = asyncio.run(scenario(service))
     eventually(lambda: not any(map(is_running, helpers)))
-    with serving(tmp_path / "data") as service:
+    with serving(tmp_path / "data", **brief_prompts) as service:
         call, [turn] = service.ended_call("130")
     assert (call.end_reason, turn.translation) == ("interrupted", "Kde je nemocnice?")
     assert not any(path.stat().st_mode & 0o077 for path in Path(service.data).rglob("*"))

@@ -1,12 +1,12 @@
 """SIP as carriers do it, straight to a node. The speech is synthetic."""
 
-import socket
+import subprocess
 
 import pytest
 
 from dragoman.audio.samples import joined, silence
 from tests.support.carrier import Carrier
-from tests.support.programs import free_port, serving
+from tests.support.programs import free_port, program, serving
 
 
 def is_ok(answer):
@@ -63,14 +63,14 @@ def test_one_long_press_counts_once(service, recogniser):
 
 
 def own_address():
-    addresses = {info[4][0] for info in socket.getaddrinfo(socket.gethostname(), 0, socket.AF_INET)}
-    found = [address for address in addresses if not address.startswith("127.")]
+    listed = subprocess.run([program("hostname"), "-I"], capture_output=True, text=True).stdout
+    found = [address for address in listed.split() if "." in address]
     return found[0] if found else pytest.skip("needs an address other than loopback")
 
 
 @pytest.mark.parametrize("is_listed", [False, True])
 def test_off_loopback_only_listed_addresses_may_call(tmp_path, is_listed):
-    host, claimed = own_address(), "192.0.2.7"
+    host, claimed = own_address(), "198.51.100.7"
     allowed = {"DRAGOMAN_SIP__ALLOWED": host if is_listed else claimed}
     with (
         serving(tmp_path / "data", sip=f"{host}:{free_port()}", **allowed) as service,

@@ -8,7 +8,7 @@ from dragoman.telephony.phone import dialler
 from tests.support.programs import serving
 
 
-def test_a_call_is_interpreted_and_logged(tmp_path, english_voice, czech_listener):
+def test_a_call_is_interpreted_and_logged(tmp_path, english_voice, czech_listener, brief_prompts):
     question = english_voice.speak("I need a doctor.")
 
     async def call(uri):
@@ -16,7 +16,7 @@ def test_a_call_is_interpreted_and_logged(tmp_path, english_voice, czech_listene
             await phone.hear_greeting()
             return await phone.say(question)
 
-    with serving(tmp_path / "data", DRAGOMAN_ASR__ENGINE="kaldi") as service:
+    with serving(tmp_path / "data", DRAGOMAN_ASR__ENGINE="kaldi", **brief_prompts) as service:
         reply = asyncio.run(call(service.uri))
         _, [turn] = service.ended_call("120")
     # The listener misspells a letter or two, and the translator may choose another noun.

@@ -5,7 +5,6 @@ import socket
 import subprocess
 from pathlib import Path
 
-import jiwer
 import pytest
 import soundfile
 
@@ -13,9 +12,11 @@ from dragoman.audio.files import read_audio
 from dragoman.audio.samples import Audio, joined, silence
 from dragoman.text.normalize import normalize
 from tests.support import sipp
+from tests.support.listening import resembles
 from tests.support.programs import free_port, program
 
-GREETING_S = 10
+GREETING_S = 6
+NOTICE = "Dobrý den. Hovor se nahrává."
 MODULES = Path("/usr/lib/baresip/modules")
 
 
@@ -23,14 +24,16 @@ def after_greeting(speech):
     return joined([silence(GREETING_S), speech, silence(7)]).resampled(8000).samples
 
 
-def call_with_baresip(service, folder, speech, number):
+def call_with_baresip(service, folder, speech, number, account=""):
     """Gives what came back over RTP after the greeting."""
     if not MODULES.is_dir():
         pytest.skip("needs Debian's baresip-core")
     samples = after_greeting(speech)
     soundfile.write(folder / "say.wav", samples, 8000, "PCM_16")
-    (folder / "accounts").write_text(f"<sip:{number}@127.0.0.1>;regint=0;audio_codecs=PCMU\n")
-    modules = "".join(f"module {name}.so\n" for name in ("g711", "aufile", "sndfile"))
+    (folder / "accounts").write_text(
+        f"<sip:{number}@127.0.0.1>;regint=0;audio_codecs=PCMU{account}\n"
+    )
+    modules = "".join(f"module {name}.so\n" for name in ("g711", "aufile", "sndfile", "srtp"))
     (folder / "config").write_text(
         f"sip_listen 127.0.0.1:{free_port()}\nnet_interface 127.0.0.1\nmodule_path {MODULES}\n"
         f"{modules}module_tmp account.so\nmodule_app menu.so\nsnd_path {folder}\n"
@@ -43,18 +46,21 @@ def call_with_baresip(service, folder, speech, number):
     return Audio(read_audio(received).samples[GREETING_S * 16000 :]).trimmed()
 
 
-def test_baresip_gets_czech_that_can_be_understood(
+def test_baresip_gets_czech_that_can_be_understood_over_srtp(
     service, tmp_path, english_voice, czech_listener
 ):
     reply = call_with_baresip(
-        service, tmp_path, english_voice.speak("I need a doctor."), "420777123201"
+        service,
+        tmp_path,
+        english_voice.speak("I need a doctor."),
+        "420777123201",
+        ";mediaenc=srtp-mand",
     )
     call, [turn] = service.ended_call("201")
     assert call.end_reason == "hung_up"
     assert normalize(turn.heard, "en") == normalize("I need a doctor.", "en")
     assert "lékař" in turn.translation or "doktor" in turn.translation
-    heard_back = czech_listener(reply)
-    assert jiwer.cer(normalize(turn.translation, "cs"), normalize(heard_back, "cs")) < 0.3
+    assert resembles(czech_listener(reply), f"{NOTICE} {turn.translation}")
 
 
 def test_a_real_recording_comes_back_in_czech(service, tmp_path, shared_data, czech_listener):
@@ -63,9 +69,7 @@ def test_a_real_recording_comes_back_in_czech(service, tmp_path, shared_data, cz
     _, [turn] = service.ended_call("202")
     assert "end of the street" in turn.heard
     assert "na konci ulice" in turn.translation
-    assert (
-        jiwer.cer(normalize(turn.translation, "cs"), normalize(czech_listener(reply), "cs")) < 0.3
-    )
+    assert resembles(czech_listener(reply), f"{NOTICE} {turn.translation}")
 
 
 def test_sipp_completes_a_call_that_is_logged(service, tmp_path, english_voice, recogniser):

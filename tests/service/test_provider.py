@@ -2,11 +2,12 @@
 
 import shutil
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 
 from tests.support import sipp
-from tests.support.programs import dragoman, eventually, free_port, program, serving
+from tests.support.programs import dragoman, eventually, free_port, kamailio, program, serving
 
 KAMAILIO = """#!KAMAILIO
 children=1
@@ -27,6 +28,7 @@ loadmodule "auth.so"
 modparam("tls", "certificate", "{folder}/provider.pem")
 modparam("tls", "private_key", "{folder}/provider.key")
 modparam("tls", "tls_method", "TLSv1.2+")
+modparam("registrar", "min_expires", 2)
 request_route {{
     if (is_method("REGISTER")) {{
         if (!pv_www_authenticate("provider", "right horse", "0")) {{
@@ -58,31 +60,12 @@ def provider(tmp_path_factory):
     (folder / "kamailio.cfg").write_text(
         KAMAILIO.format(port=port, tls_port=port + 1, folder=folder)
     )
-    command = [
-        program("kamailio"),
-        "-f",
-        folder / "kamailio.cfg",
-        "-DD",
-        "-E",
-        "-Y",
-        folder,
-        "-m",
-        "128",
-    ]
-    log = folder / "kamailio.log"
-    with (
-        log.open("w") as output,
-        subprocess.Popen(command, stdout=output, stderr=output) as kamailio,
-    ):
-        try:
-            eventually(lambda: "Listening on" in log.read_text())
-            yield folder, port
-        finally:
-            kamailio.terminate()
+    with kamailio(folder / "kamailio.cfg") as process:
+        yield folder, port, process
 
 
 def account(provider, transport, **changes):
-    folder, port = provider
+    folder, port, _ = provider
     values = {
         "domain": f"127.0.0.1:{port + (transport == 'tls')}",
         "user": f"line-{transport}",
@@ -121,3 +104,19 @@ def test_a_wrong_password_stops_the_start(provider, tmp_path):
 def test_an_unknown_certificate_is_not_trusted(provider, tmp_path):
     with serving(tmp_path / "data", **account(provider, "tls", ca_file=None)) as service:
         assert "Not registered" in service.log.read_text()
+
+
+def test_a_registrar_that_goes_away_and_returns(provider, tmp_path):
+    folder, _, _ = provider
+    own_port, config = free_port(), tmp_path / "kamailio.cfg"
+    config.write_text(KAMAILIO.format(port=own_port, tls_port=own_port + 1, folder=folder))
+    variables = account(provider, "tcp", domain=f"127.0.0.1:{own_port}", register_interval_s="3")
+    with ExitStack() as first_run:
+        first_run.enter_context(kamailio(config))
+        with serving(tmp_path / "data", **variables) as service:
+            first_run.close()
+            eventually(lambda: "not registered" in service.get("/healthz")[1])
+            with kamailio(config):
+                eventually(lambda: "not registered" not in service.get("/healthz")[1])
+                steps = sipp.connect("555303") + sipp.hang_up("555303")
+                sipp.run_sipp(tmp_path, f"127.0.0.1:{own_port}", steps, "-s", "line-tcp")

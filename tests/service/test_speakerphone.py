@@ -9,6 +9,7 @@ import pytest
 from dragoman.audio.samples import FRAME_SAMPLES, Audio, Chunker, joined, silence
 from dragoman.telephony.phone import dialler
 from tests.support import sipp
+from tests.support.listening import resembles
 from tests.support.programs import eventually, serving
 
 
@@ -44,31 +45,31 @@ def call(service, number, conversation):
 
 def test_the_line_does_not_answer_its_own_echo(service, english_voice, czech_voice, czech_listener):
     question = english_voice.speak("Is there a pharmacy near the hotel?")
-    answer = czech_voice.speak("Nemocnice je vedle nádraží.")
+    answer = czech_voice.speak("Muzeum je dnes bohužel zavřené.")
     heard, sent = call(
         service, "555401", lambda phone: on_speaker(phone, [question, answer], 10 ** (-15 / 20))
     )
     _, [first, second] = service.ended_call("401")
     assert (first.outcome, second.outcome) == ("translated", "translated")
-    assert "hospital" in second.translation.lower()
+    assert "museum" in second.translation.lower()
     spoken = np.flatnonzero(sent.any(1))
     gap = np.diff(spoken).argmax()
     reply = czech_listener(Audio(heard[spoken[gap] : spoken[gap + 1]].ravel())).lower()
-    assert reply.index("tlumočník") < reply.index("nahrává") < reply.index("hotel")
-    assert reply.count("hotel") == reply.count("nahrává") == 1
+    assert resembles(reply, f"Dobrý den. Hovor se nahrává. {first.translation}")
 
 
 def test_talking_over_the_line_stops_it_and_it_says_the_rest_later(
     service, english_voice, czech_listener
 ):
     first, second = map(english_voice.speak, ("Where is the hospital?", "I also need a good map."))
-    heard, sent = call(service, "555402", lambda phone: on_speaker(phone, [first, second], 0, 1.2))
+    heard, sent = call(service, "555402", lambda phone: on_speaker(phone, [first, second], 0, 1.4))
     spoken = np.flatnonzero(sent.any(1))
     began, ended = spoken[np.diff(spoken).argmax() + 1], spoken[-1]
     assert np.abs(heard[began - 15 : began + 3]).max() > 0.1
     assert np.abs(heard[began + 40 : ended - 15]).max() < 0.01
-    later = czech_listener(Audio(heard[ended - 15 :].ravel())).lower()
-    assert later.index("nemocnic") < later.index("map")
+    _, turns = service.ended_call("402")
+    later = czech_listener(Audio(heard[ended - 15 :].ravel()))
+    assert resembles(later, " ".join(["Hovor se nahrává.", *(turn.translation for turn in turns)]))
 
 
 def test_keys_repeat_and_erase(service, english_voice, czech_listener):
@@ -83,7 +84,7 @@ def test_keys_repeat_and_erase(service, english_voice, czech_listener):
         await phone.say(joined([silence(0.5), english_voice.speak("I need a doctor.")]))
         return repeated
 
-    assert "nemocnice" in czech_listener(call(service, "555403", conversation)).lower()
+    assert resembles(czech_listener(call(service, "555403", conversation)), "Kde je nemocnice?")
     record, turns = service.ended_call("403")
     assert [(turn.heard, turn.translation, turn.audio_path) for turn in turns] == [(None,) * 3] * 2
     assert not list(service.data.rglob(f"{record.id}*"))
@@ -99,13 +100,13 @@ def test_a_key_by_info(service, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def strict_service(tmp_path_factory):
-    (folder := tmp_path_factory.mktemp("strict")).joinpath("brief.toml").write_text(
-        '[en]\nemergency = "Bye."\nblocked = "You are blocked."\ntoo_many_calls = "Too many calls."'
-    )
-    limits = {"blocked": "+420 555 410", "per_number_a_day": "1", "prompts": f"{folder}/brief.toml"}
-    variables = {f"DRAGOMAN_CALLS__{name.upper()}": value for name, value in limits.items()}
-    with serving(folder / "data", DRAGOMAN_SIP__MEDIA_TIMEOUT_S="1", **variables) as service:
+def strict_service(tmp_path_factory, brief_prompts):
+    limits = {
+        "DRAGOMAN_CALLS__BLOCKED": "+420 555 410",
+        "DRAGOMAN_CALLS__PER_NUMBER_A_DAY": "1",
+        "DRAGOMAN_SIP__MEDIA_TIMEOUT_S": "1",
+    }
+    with serving(tmp_path_factory.mktemp("strict") / "data", **limits, **brief_prompts) as service:
         yield service
 
 

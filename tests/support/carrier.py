@@ -31,7 +31,7 @@ class Carrier:
     def __init__(self, target, number, host="127.0.0.1", claims=None):
         self._target = (target.split(":")[0], int(target.split(":")[1]))
         self._number, self._host, self._claims = number, host, claims
-        self._sip, self._rtp = _socket(host), _socket(host)
+        self._sip, self.rtp = _socket(host), _socket(host)
         self._uri = self._remote = f"sip:line@{target}"
         self._id, self._to, self._routes = uuid.uuid4().hex, f"<{self._uri}>", []
         self._sequence = self._packets = 0
@@ -41,7 +41,7 @@ class Carrier:
 
     def __exit__(self, *_):
         self._sip.close()
-        self._rtp.close()
+        self.rtp.close()
 
     def send(self, method, *headers, body=""):
         if method not in ("ACK", "CANCEL"):
@@ -74,17 +74,20 @@ class Carrier:
             if is_final and header(message, "CSeq") == [f"{self._sequence} {method}"]:
                 return message
 
-    def offer(self, *headers, direction="sendrecv"):
+    def offer(self, *headers, direction="sendrecv", key=None):
         address = self._claims or self._host
         sdp = (
             f"v=0\r\no=- 1 {self._sequence} IN IP4 {address}\r\ns=-\r\nc=IN IP4 {address}\r\n"
-            f"t=0 0\r\nm=audio {self._rtp.getsockname()[1]} RTP/AVP 8 101\r\n"
+            f"t=0 0\r\nm=audio {self.rtp.getsockname()[1]} RTP/AVP 8 101\r\n"
             f"a=rtpmap:8 PCMA/8000\r\na=rtpmap:101 telephone-event/8000\r\na={direction}\r\n"
         )
+        if key:
+            sdp = sdp.replace("RTP/AVP", "RTP/SAVP")
+            sdp += f"a=crypto:1 AES_CM_128_HMAC_SHA1_80 inline:{key}\r\n"
         self.send("INVITE", *headers, body=sdp)
 
-    def invite(self, *headers, direction="sendrecv", acknowledges=True):
-        self.offer(*headers, direction=direction)
+    def invite(self, *headers, acknowledges=True, **media):
+        self.offer(*headers, **media)
         answer = self.answer_to("INVITE")
         if answer.startswith("SIP/2.0 200"):
             [self._to], [contact] = header(answer, "To"), header(answer, "Contact")
@@ -100,8 +103,8 @@ class Carrier:
         return self.answer_to("BYE")
 
     def move_media(self):
-        self._rtp.close()
-        self._rtp = _socket(self._host)
+        self.rtp.close()
+        self.rtp = _socket(self._host)
 
     def exchange(self, audio, loss=0.0, jitter_s=0.0):
         """Sends it in real time, and gives what came back meanwhile."""
@@ -113,10 +116,10 @@ class Carrier:
             if chance.random() >= loss:
                 due.append((started + at / 8000 + chance.uniform(0, jitter_s), packet))
         for when, packet in sorted(due):
-            while select.select([self._rtp], [], [], max(when - time.monotonic(), 0))[0]:
-                if (incoming := self._rtp.recv(2048))[1] & 0x7F == 8:
+            while select.select([self.rtp], [], [], max(when - time.monotonic(), 0))[0]:
+                if (incoming := self.rtp.recv(2048))[1] & 0x7F == 8:
                     received += incoming[12:]
-            self._rtp.sendto(packet, self._media)
+            self.rtp.sendto(packet, self._media)
         samples, _ = soundfile.read(
             io.BytesIO(received), samplerate=8000, channels=1, format="RAW", subtype="ALAW"
         )
@@ -137,12 +140,15 @@ class Carrier:
                 break
         return joined(heard)
 
+    def send_silence(self):
+        self.rtp.sendto(self._packet(8, self._packets * 160, b"\xd5" * 160), self._media)
+
     def hold_key(self, digit, seconds):
         """As RFC 4733 has it: a packet every 20 ms, and the last one three times."""
         timestamp, count = self._packets * 160, round(seconds * 50)
         for number in [*range(1, count), count, count, count]:
             event = struct.pack("!BBH", digit, 10 | 0x80 * (number == count), number * 160)
-            self._rtp.sendto(self._packet(101 | 0x80 * (number == 1), timestamp, event), self._media)
+            self.rtp.sendto(self._packet(101 | 0x80 * (number == 1), timestamp, event), self._media)
             time.sleep(0.02)
 
     def _packet(self, kind, timestamp, payload):

@@ -57,9 +57,29 @@ def eventually(condition, timeout_s=60):
     return value
 
 
+@contextmanager
+def daemon(command, log, ready):
+    """Runs until the block ends, and is up once its log holds `ready`."""
+    with (
+        log.open("w") as output,
+        subprocess.Popen([*map(str, command)], stdout=output, stderr=output) as process,
+    ):
+        try:
+            eventually(lambda: ready in log.read_text() or process.poll() is not None)
+            assert process.poll() is None, log.read_text()
+            yield process
+        finally:
+            process.terminate()
+
+
+def kamailio(config):
+    options = ["-f", config, "-DD", "-E", "-Y", config.parent, "-m", "128"]
+    return daemon([program("kamailio"), *options], config.with_suffix(".log"), "Listening on")
+
+
 class Service:
     def __init__(self, data, variables, sip=None):
-        self.data = data
+        self.data, self.variables = data, variables
         url, folder = (variables.get(f"DRAGOMAN_STORE__{name}") for name in ("URL", "FOLDER"))
         self.settings = load_settings(
             options={"data": data, "store.url": url, "store.folder": folder}

@@ -7,7 +7,9 @@ from functools import cached_property
 from dragoman.asr.domain import Domain, load_domain
 from dragoman.asr.drafts import DraftJudge
 from dragoman.asr.language import czech_log_odds, likelier, log_odds_from_words, probability_of
+from dragoman.asr.lone_words import as_lone_answer
 from dragoman.asr.recogniser import Recogniser, Transcript
+from dragoman.asr.whisper.czech import CzechRecogniser
 from dragoman.asr.whisper.engine import WhisperRecogniser
 from dragoman.asr.whisper.model import Opening, WhisperModel, load_model
 from dragoman.audio.samples import Audio
@@ -43,7 +45,7 @@ class Listener:
 
     @cached_property
     def _czech(self) -> WhisperRecogniser:
-        return WhisperRecogniser(self._settings.asr, self._cache, load_domain(self._settings, "cs"))
+        return CzechRecogniser(self._settings.asr, self._cache, load_domain(self._settings, "cs"))
 
     @cached_property
     def _quick(self) -> WhisperModel | None:
@@ -103,7 +105,7 @@ class Listener:
         if abs(odds) < _UNCLEAR:
             heard[other_language(language)] = self._finish(opening, other_language(language), False)
             odds += log_odds_from_words(heard["en"].confidence, heard["cs"].confidence)
-        transcript = _heard(heard[likelier(odds)], odds)
+        transcript = as_lone_answer(opening, _heard(heard[likelier(odds)], odds), czech_expected)
         return replace(transcript, second_opinion=draft.text) if draft and odds <= 0 else transcript
 
     def _finish(self, opening: Opening, language: Language, may_retry: bool) -> Transcript:

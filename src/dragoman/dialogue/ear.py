@@ -5,6 +5,7 @@ from collections import deque
 import numpy as np
 
 from dragoman.audio.echo import EchoRemover
+from dragoman.audio.pitch import has_pitch
 from dragoman.audio.samples import FRAME_MS, Samples, level_db
 from dragoman.languages import Language
 from dragoman.vad.detector import VoiceDetector
@@ -13,9 +14,6 @@ from dragoman.vad.utterances import Utterance, UtteranceDetector
 
 # A cough is loud but has no pitch, and the background has a pitch but is not loud.
 _WINDOW_FRAMES, _PITCHED_FRAMES = 200 // FRAME_MS, 80 // FRAME_MS
-_LEAST_PERIODICITY = 0.6
-# Of 400 Hz down to 70 Hz, at 8 kHz.
-_PITCH_PERIODS = slice(20, 115)
 _USUAL_LEVEL_DB = -24.0
 _INTERRUPTS_WITHIN_DB, _FAINT_BELOW_DB = 10, 15
 
@@ -66,14 +64,8 @@ class Ear:
     def _is_a_person(self, frame: Samples) -> bool:
         speakers = min(self._levels_db.values(), default=_USUAL_LEVEL_DB)
         is_loud = level_db(frame) >= speakers - _INTERRUPTS_WITHIN_DB
-        self._pitched.append(is_loud and _has_pitch(np.concatenate(self._recent)[::2]))
+        self._pitched.append(is_loud and has_pitch(np.concatenate(self._recent)))
         if not self._utterances.is_voiced or sum(self._pitched) < _PITCHED_FRAMES:
             return False
         self._pitched.clear()
         return not self.echo.may_be_unlearnt_echo()
-
-
-def _has_pitch(samples: Samples) -> bool:
-    products = np.fft.irfft(abs(np.fft.rfft(samples, 2 * len(samples))) ** 2)[: len(samples)]
-    overlaps = np.linspace(1, 0, len(samples), endpoint=False)
-    return bool((products / overlaps)[_PITCH_PERIODS].max() > _LEAST_PERIODICITY * products[0])

@@ -45,6 +45,8 @@ def ending_heard(heard: Transcript, carried: Carried | None) -> Ending:
     ending = ending_of([*before, last], heard.language)
     if before and _unmarked(last).text.lower() in _OPEN_HOMOPHONES and heard.language == "en":
         return Ending.UNFINISHED
+    if ending is Ending.UNSURE and heard.text.endswith("?"):
+        ending = Ending.COMPLETE
     return ending if heard.confident else min(ending, Ending.UNSURE)
 
 

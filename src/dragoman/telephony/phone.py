@@ -97,7 +97,7 @@ class Dialler:
         self, codecs: Sequence[Codec], user: str = "dragoman-call"
     ) -> AsyncIterator[Phone]:
         agent = await create_agent(
-            self.runtime, codecs, srtp=False, user=user, domain="dragoman.invalid", password="", reg_interval=0
+            self.runtime, codecs, user=user, domain="dragoman.invalid", password="", reg_interval=0
         )
         # A quick answer can come before `dial` returns, and the call object would miss it.
         events: asyncio.Queue[StackEvent] = asyncio.Queue()

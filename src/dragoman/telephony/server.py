@@ -104,6 +104,7 @@ async def listening(settings: SipSettings, server: SipServer) -> AsyncIterator[N
             runtime,
             settings.codecs,
             True,
+            settings.srtp,
             user="dragoman",
             domain=str(address),
             password="",
@@ -127,6 +128,7 @@ async def _register(
     agent = await create_agent(
         runtime,
         settings.codecs,
+        srtp=settings.srtp,
         user=provider.user,
         domain=provider.domain,
         password=provider.password.get_secret_value(),

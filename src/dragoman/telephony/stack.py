@@ -79,10 +79,13 @@ async def running_stack(lines: Sequence[str], **config: Any) -> AsyncIterator[Ru
 
 
 async def create_agent(
-    runtime: Runtime, codecs: Sequence[Codec], catch_all: bool = False, srtp: bool = True, **account: Any
+    runtime: Runtime,
+    codecs: Sequence[Codec],
+    catch_all: bool = False,
+    srtp: bool = False,
+    **account: Any,
 ) -> UserAgent:
     names = tuple(name for codec in codecs for name in _CODECS[codec])
-    # With "srtp", media is encrypted whenever the offer has keys, and plain otherwise.
     extra = ("video_codecs=none", *["mediaenc=srtp"] * srtp, *["catchall=yes"] * catch_all)
     try:
         identity = Account(audio_codecs=names, extra_params=extra, **account).aor()

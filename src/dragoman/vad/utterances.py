@@ -21,8 +21,8 @@ from dragoman.vad.detector import VoiceDetector
 # Whisper hears 30 s at most. Two utterances of the longest kind still fit.
 LONGEST_S = 14
 
-_START_PROBABILITY = 0.5
-_GO_ON_PROBABILITY = 0.35
+_START_PROBABILITY = 0.4
+_GO_ON_PROBABILITY = 0.25
 _GOES_ON_FRAMES = 500 // FRAME_MS
 # The detector is late for soft first sounds (f, h, th), so some audio before it is kept.
 _PRE_ROLL_FRAMES = 400 // FRAME_MS

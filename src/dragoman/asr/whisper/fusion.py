@@ -15,6 +15,8 @@ _NAME_WITHIN_CLASS = -2.5
 
 
 class Fusion:
+    ranks_by_mean = True
+
     def __init__(self, lm: LanguageModel, weight: float, language: Language = "en") -> None:
         self.start: State = lm.sentence_start
         self._lm = lm

@@ -31,10 +31,14 @@ class BeamSearch:
             finished += [beam for beam, _ in options if beam.finished]
             live = [beam for beam, _ in options if not beam.finished]
             if not live or _is_hopeless(live[0], finished, most_tokens):
-                return sorted(finished, key=lambda beam: -beam.total / len(beam.tokens)) or live[:1]
+                return sorted(finished, key=self._merit, reverse=True) or live[:1]
             parents = [row for beam, row in options if not beam.finished]
             tokens = [[beam.tokens[-1]] for beam in live]
             step = hearing.network.decode(hearing.encoded, tokens, step, parents)
+
+    def _merit(self, beam: Beam) -> float:
+        by_mean = not self.fusion or self.fusion.ranks_by_mean
+        return beam.total / len(beam.tokens) if by_mean else beam.total
 
     def _extensions(
         self, hearing: Hearing, beam: Beam, best_next: list[tuple[int, float]], position: int
