@@ -46,7 +46,7 @@ async def crowd(line, calls: int, speech, turns: int, is_greeted: bool):
     replies = [reply for call in await asyncio.gather(*callers) for reply in call]
     median, worst, timed = percentiles(replies)
     print(
-        f"{calls} calls: median {median:.0f} ms, p95 {worst:.0f} ms, {timed} of {len(replies)} timed"
+        f"{calls} calls: median {median:.0f} ms, p95 {worst:.0f} ms, {timed}/{len(replies)} timed"
     )
     return calls, median, worst
 

@@ -4,6 +4,7 @@ import socket
 import struct
 import threading
 from contextlib import contextmanager
+from itertools import pairwise
 
 from tests.support.carrier import Carrier
 
@@ -35,5 +36,5 @@ def watching_rtp(address: str, is_wanted: bool = True):
         done.set()
         listener.join()
         carrier.hang_up()
-    longest = max(later - earlier for earlier, later in zip(times, times[1:], strict=False))
+    longest = max(later - earlier for earlier, later in pairwise(times))
     findings.append(f"longest gap in {len(times)} RTP packets: {longest:.0f} ms")

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from dragoman.models import cache
@@ -44,3 +46,13 @@ def test_the_hub_is_asked_again_only_when_told_to(tmp_path, monkeypatch):
 def test_a_folder_must_hold_the_files(tmp_path):
     with pytest.raises(ModelUnavailable, match=r"lacks config\.json"):
         ModelCache(tmp_path).fetch(str(tmp_path), ["config.json"])
+
+
+def test_what_has_long_been_unused_goes_when_something_new_is_made(tmp_path):
+    cache = ModelCache(tmp_path)
+    unused, used = (cache.derive("graph", [number], lambda _: None) for number in (1, 2))
+    for folder in (unused, used):
+        os.utime(f"{folder}.lock", (0, 0))
+    cache.derive("graph", [2], pytest.fail)
+    cache.derive("graph", [3], lambda _: None)
+    assert (unused.exists(), used.exists()) == (False, True)

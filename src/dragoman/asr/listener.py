@@ -26,6 +26,14 @@ _SURELY_ENGLISH, _UNCLEAR = -3.5, 2.0
 _LONGEST_TAIL_S = 0.9
 
 
+def load_quick_model(settings: Settings) -> WhisperModel | None:
+    asr = settings.asr
+    # Somebody who names a model gets that one alone, unless they name a quick one too.
+    by_default = _QUICK_MODEL if asr.model == AsrSettings().model else ""
+    name = by_default if asr.quick_model is None else asr.quick_model
+    return load_model(name, ModelCache(settings.cache), asr.threads) if name else None
+
+
 class Listener:
     """Loads each model when it is first needed."""
 
@@ -49,11 +57,7 @@ class Listener:
 
     @cached_property
     def _quick(self) -> WhisperModel | None:
-        asr = self._settings.asr
-        # Somebody who names a model gets that one alone, unless they name a quick one too.
-        by_default = _QUICK_MODEL if asr.model == AsrSettings().model else ""
-        name = by_default if asr.quick_model is None else asr.quick_model
-        return load_model(name, self._cache, asr.threads) if name else None
+        return load_quick_model(self._settings)
 
     @property
     def models(self) -> tuple[ModelChoice, ...]:

@@ -6,9 +6,10 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from dragoman.asr.listener import Listener
+from dragoman.asr.listener import Listener, load_quick_model
 from dragoman.config import Settings
 from dragoman.dialogue.pipeline import Pipeline, load_voices
 from dragoman.dialogue.prompts import load_prompts
@@ -32,8 +33,18 @@ class Engines:
         self._lms = read_learned(settings.shared).lms
         voices = load_voices(settings)
         self.prompts = load_prompts(settings.calls, voices, ModelCache(settings.cache))
-        self.pipeline = Pipeline(settings, voices)
-        self._warm_up(self.pipeline)
+        # ONNX Runtime loads a model without holding up the interpreter, so both cores can help.
+        with ThreadPoolExecutor(1) as aside:
+            quick = aside.submit(load_quick_model, settings)
+            hello = aside.submit(voices["en"].speak, "Hello.")
+            self.pipeline = Pipeline(settings, voices)
+            self.pipeline.listener.model_for("cs")
+            self.pipeline.serve(Translate("Is the blue train to Brno late again?", "en"))
+        quick.result()
+        hello.result()
+        # The first run of each engine is slow, and no caller should be the one to wait for it.
+        self.pipeline.serve(Interpret(self.prompts["recorded", "en"].audio))
+        self.pipeline.translator.translate(["Má ten vlak do Brna zase zpoždění?"], "cs")
         # The models' millions of objects would make each full collection a pause in some turn.
         gc.freeze()
 
@@ -73,12 +84,6 @@ class Engines:
 
     def _read_stamps(self) -> list[int | None]:
         return [_changed_ns(self._settings.shared / name) for name in (OWN_LIST, LEARNED_FILE)]
-
-    def _warm_up(self, pipeline: Pipeline) -> None:
-        """The first run of each engine is slow, and no caller should be the one to wait for it."""
-        pipeline.serve(Interpret(self.prompts["recorded", "en"].audio))
-        pipeline.serve(Translate("Is the blue train to Brno late again?", "en"))
-        pipeline.serve(Translate("Má ten vlak do Brna zase zpoždění?", "cs"))
 
 
 def _changed_ns(path: Path) -> int | None:

@@ -107,7 +107,7 @@ class OpenTurn:
             return self.cancel()
         if (result := attempt.job.result()) is None:
             return self.cancel() if is_outdated and not must else None
-        # After a clear pause the other person may be speaking, and one recognition has one language.
+        # After a clear pause the other person may be speaking, and a recognition has one language.
         is_understood = bool(result.units or result.readings)
         least = Ending.UNSURE if pause_s >= _CLEAR_PAUSE_S and is_understood else Ending.COMPLETE
         if must or result.ending >= least:

@@ -3,7 +3,9 @@
 import hashlib
 import logging
 import shutil
+import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from dragoman.errors import DragomanError
 log = logging.getLogger(__name__)
 
 _WHOLE_REPOSITORY = ("*.json", "*.spm", "*.model", "*.txt", "*.safetensors", "pytorch_model*.bin")
+_UNUSED_S = 90 * 24 * 3600
 
 # Each of these was run with this release. Other models follow their main branch when first fetched.
 _REVISIONS = {
@@ -80,7 +83,22 @@ class ModelCache:
     def derive(self, label: str, inputs: Sequence[object], build: Callable[[Path], None]) -> Path:
         """The folder that `build` fills; built anew when an input or a path's files change."""
         stamps = [_stamp(item) if isinstance(item, Path) else item for item in inputs]
-        return _made_once(self.root / "derived" / _entry_name(label, *stamps), build)
+        folder = self.root / "derived" / _entry_name(label, *stamps)
+        if not folder.is_dir():
+            self._forget_unused()
+        _made_once(folder, build)
+        with suppress(OSError):  # A cache may be read-only.
+            Path(f"{folder}.lock").touch()
+        return folder
+
+    def _forget_unused(self) -> None:
+        """Each release and each retraining leaves converted models behind."""
+        for lock in self.root.glob("derived/*.lock"):
+            with suppress(OSError):
+                if lock.stat().st_mtime < time.time() - _UNUSED_S:
+                    # Renamed first, or a removal that was cut short would pass for a whole entry.
+                    shutil.rmtree(lock.with_suffix("").rename(lock.with_suffix(".partial")))
+                    lock.unlink()
 
 
 def _stamp(path: Path) -> list[tuple[str, int, int]]:
