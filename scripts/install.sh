@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Sets up .venv, system packages and models.  Usage: install.sh run|test [options of `dragoman serve`]
+# Sets up .venv, system packages and models.  Usage: install.sh run|test|image [options of `dragoman serve`]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -85,7 +85,7 @@ install_python_packages() {
         note "Installing Python packages into .venv"
         # KenLM, against which the tests check our language models, has no wheels.
         [ "$purpose" != test ] || can_compile_for_python || apt_install g++ python3-dev
-        pip_install -r "requirements/$purpose.txt"
+        pip_install -r "requirements/${purpose/image/run}.txt"
         pip_install --editable .
         echo "$wanted" >"$stamp"
     fi
@@ -113,6 +113,12 @@ install_python_packages
 if [ "$purpose" = test ]; then
     # shellcheck disable=SC2086
     apt_install $festival_packages $peer_packages || note "Tests that need those programs will be skipped"
+fi
+if [ "$purpose" = image ]; then
+    # Which Czech voice can be had shows only where the image runs.
+    # shellcheck disable=SC2086
+    apt_install $festival_packages
+    exit
 fi
 note "Preparing the models"
 # If that fails, doctor asks the hub once more, and has the last word.
