@@ -4,4 +4,4 @@ FROM debian:bookworm-slim
 RUN apt-get update \
     && apt-get install -y --no-install-recommends kamailio rtpengine-daemon \
     && rm -rf /var/lib/apt/lists/*
-USER nobody
+USER 65534

@@ -23,7 +23,7 @@ apt_install() {
     fi
     local package missing=""
     for package in "$@"; do
-        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q "ok installed" || missing="$missing $package"
+        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) = *"ok installed" ]] || missing="$missing $package"
     done
     [ -n "$missing" ] || return 0
     note "Installing$missing"
