@@ -7,19 +7,22 @@ import click
 from dragoman.cli._options import FILE, config_option, refuse_to_overwrite
 from dragoman.errors import DragomanError
 
+_TURNS = ("say", "say_cs", "play")
+
 
 class _KeepsOrder(click.Command):
     """click gathers each option's values apart, but the turns must go out as they were typed."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         _, _, typed = self.make_parser(ctx).parse_args(list(args))
-        ctx.meta["order"] = [option.name for option in typed if option.name in ("say", "play")]
+        ctx.meta["order"] = [option.name for option in typed if option.name in _TURNS]
         return super().parse_args(ctx, args)
 
 
 @click.command(cls=_KeepsOrder)
 @click.argument("uri", required=False)
 @click.option("--say", multiple=True, metavar="TEXT", help="A turn in a synthetic English voice.")
+@click.option("--say-cs", multiple=True, metavar="TEXT", help="A turn in a synthetic Czech voice.")
 @click.option("--play", multiple=True, type=FILE, help="A turn from a recording.")
 @click.option("-o", "--output", type=FILE, help="Record the replies in this WAV file.")
 @click.option(
@@ -29,6 +32,7 @@ class _KeepsOrder(click.Command):
 def call(
     uri: str | None,
     say: tuple[str, ...],
+    say_cs: tuple[str, ...],
     play: tuple[Path, ...],
     output: Path | None,
     codec: str | None,
@@ -38,7 +42,7 @@ def call(
 
     URI defaults to the line on this machine. Turns start when the greeting has ended.
     """
-    if not (say or play):
+    if not (say or say_cs or play):
         raise click.UsageError("give something to say, with --say TEXT or --play FILE")
 
     import asyncio
@@ -55,6 +59,8 @@ def call(
     sources: dict[str, Iterator[Audio]] = {"play": map(read_audio, play)}
     if say:
         sources["say"] = map(load_synthesiser(settings, "en").speak, say)
+    if say_cs:
+        sources["say_cs"] = map(load_synthesiser(settings, "cs").speak, say_cs)
     turns = [next(sources[kind]) for kind in click.get_current_context().meta["order"]]
     if empty := [number for number, turn in enumerate(turns, 1) if not turn.duration_s]:
         raise DragomanError(f"turn {empty[0]} has nothing to say")

@@ -101,6 +101,8 @@ class Mouth:
             left_s = (len(self._playing[0][1]) - self._position) / SPEECH_RATE_HZ
             self._leave(is_said=left_s <= _AS_GOOD_AS_SAID_S)
         self._waiting = deque(s for s in self.coming if s.must_be_heard and s not in withdrawn)
+        for speech in withdrawn:
+            self.said_at_s.pop((speech.prompt, speech.language), None)
         for speech in self._jobs.keys() - self._waiting:
             self._jobs.pop(speech)[0].cancel()
         self._playing.clear()

@@ -24,6 +24,7 @@ from dragoman.vad.detector import make_detector
 log = logging.getLogger(__name__)
 
 _LOGGED = {"number", "language", "outcome", "delay_ms", "stage_ms"}
+_GOODBYE_S = 90
 
 
 class FarEnd(Protocol):
@@ -98,11 +99,15 @@ class Line:
                 call.refuse(refusal)
             else:
                 begin(record.id, call)
-            async for frame in far_end.frames():
-                call.hear(frame)
-                if call.end_reason:
-                    break
+            # On hold the call's own clock stands still, and no media is missed.
+            async with asyncio.timeout(self.settings.calls.longest_s + _GOODBYE_S):
+                async for frame in far_end.frames():
+                    call.hear(frame)
+                    if call.end_reason:
+                        break
             reason = refusal or call.end_reason or far_end.end_reason
+        except TimeoutError:
+            reason = "too_long"
         except asyncio.CancelledError:
             reason = "shutdown"
             raise
