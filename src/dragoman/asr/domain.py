@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from dragoman.asr.terms import Term, read_terms
 from dragoman.config import Settings
 from dragoman.corpus_files import corpus_files
 from dragoman.errors import DragomanError
@@ -29,12 +30,27 @@ class Domain:
     version: str
     gazetteer: Gazetteer
     language: Language = "en"
+    terms: tuple[Term, ...] = ()
+    # Of a retrained model, where what is made from it is kept for all nodes.
+    folder: Path | None = None
 
 
 def load_domain(settings: Settings, language: Language = "en") -> Domain:
+    if promoted := read_learned(settings.shared).lms.get(language):
+        return retrained_domain(settings, language, settings.shared / promoted)
+    return configured_domain(settings, language)
+
+
+def retrained_domain(settings: Settings, language: Language, folder: Path) -> Domain:
+    if not (arpa := folder / _ARPA).is_file():
+        raise DragomanError(f"the promoted language model is missing: there is no file {arpa}")
+    lm, gazetteer = LanguageModel.load(arpa), Gazetteer.load(settings.shared / OWN_LIST)
+    return Domain(lm, arpa, folder.name, gazetteer, language, read_terms(folder), folder)
+
+
+def configured_domain(settings: Settings, language: Language) -> Domain:
     setting = "lm" if language == "en" else "czech_lm"
-    promoted = read_learned(settings.shared).lms.get(language)
-    if named := settings.shared / promoted if promoted else getattr(settings.asr, setting):
+    if named := getattr(settings.asr, setting):
         arpa = named / _ARPA if named.is_dir() else named
         if not arpa.is_file():
             raise DragomanError(f"asr.{setting} names no language model: there is no file {arpa}")

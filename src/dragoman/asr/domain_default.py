@@ -46,11 +46,11 @@ def _corpus_lines(language: Language, places: Gazetteer) -> Iterator[str]:
     for path in corpus_files():
         for line in path.read_text(encoding="utf-8").splitlines():
             text = line.partition("\t")[2 * LANGUAGES.index(language)]
-            text = _with_classes(text, places) if language == "en" else text
+            text = with_classes(text, places) if language == "en" else text
             yield _SLOT.sub(lambda slot: _filling(slot[1], slot[2], chance), text)
 
 
-def _with_classes(text: str, places: Gazetteer) -> str:
+def with_classes(text: str, places: Gazetteer) -> str:
     for medicine in reversed(find_medicines(text, "en")):
         text = f"{text[: medicine.start]}{MEDICINE}{text[medicine.end :]}"
     for place in reversed(places.find(text, "en")):
@@ -82,7 +82,7 @@ def _common_words(language: Language, places: Gazetteer) -> Ngrams:
     words = [
         word
         for word in wordfreq.top_n_list(language, _COMMON_WORDS[language][0], ascii_only=is_english)
-        if normalizer.words(_with_classes(word, places) if is_english else word) == [word]
+        if normalizer.words(with_classes(word, places) if is_english else word) == [word]
     ]
     # <unk> is as likely as the rarest word, and a sentence has about seven words.
     counts = np.array([frequencies[words[-1]], 0, 1 / 7, *map(frequencies.get, words)])

@@ -2,6 +2,7 @@
 
 from dragoman.asr.domain import Domain
 from dragoman.asr.recogniser import Transcript
+from dragoman.asr.terms import TermIndex
 from dragoman.names.medicines import find_medicines
 from dragoman.text.normalize import Normalizer
 
@@ -14,12 +15,15 @@ class DraftJudge:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
         self._normalizer = Normalizer("en")
+        self._terms = TermIndex(domain.terms)
 
     def stands(self, draft: Transcript, hurried: bool = False) -> bool:
         """Only plain words that were plainly heard: names need the careful model."""
         least_confidence, least_for_word = _HURRIED if hurried else _USUAL
         text = draft.text
         if draft.confidence < least_confidence or find_medicines(text, "en"):
+            return False
+        if self._terms.near(text.split()):
             return False
         for mention in reversed(self._domain.gazetteer.find(text, "en")):
             place, written = mention.place, text[mention.start : mention.end].removeprefix("the ")

@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -6,7 +7,8 @@ from typing import Any, Literal
 
 import click
 
-from dragoman.cli._options import config_option
+from dragoman.cli._options import config_option, data_option
+from dragoman.cli._store import COMMAND_LINE, open_store
 from dragoman.errors import DragomanError
 from dragoman.languages import LANGUAGES, Language
 
@@ -144,3 +146,51 @@ def sweep(
     for name, value in asdict(outcome.best).items():
         if value is not None:
             print(f"{limit if name == 'selection' else name} = {value:g}")
+
+
+@lm.command()
+@click.option("--promote", is_flag=True, help="Put the new models to use at once.")
+@config_option
+@data_option
+def retrain(promote: bool, config: Path | None, data: Path | None) -> None:
+    """Mix the reviewed text into the language models, and measure them on held-back calls."""
+    from dragoman.store import trained
+    from dragoman.training.retraining import retrain
+
+    store = open_store(config, data)
+    os.nice(10)
+    names = retrain(store, COMMAND_LINE)
+    for model in reversed([model for model in trained.history(store) if model.name in names]):
+        figures = model.figures
+        print(f"{model.name}: {figures['turns']} turns, {len(figures['terms'])} new terms")
+        for key, label in (("perplexity", "perplexity"), ("wer", "WER, %")):
+            change = " -> ".join(f"{figure:.1f}" for figure in figures.get(key, []))
+            print(f"  {label}: {change or 'no held-back calls yet'}")
+        if promote:
+            trained.promote(store, model.name)
+        print("  in use" if promote else f"  to use it: dragoman lm promote {model.name}")
+
+
+@lm.command()
+@click.argument("name")
+@config_option
+@data_option
+def promote(name: str, config: Path | None, data: Path | None) -> None:
+    """Put a retrained model to use. A running service takes it in a moment."""
+    from dragoman.store import trained
+
+    trained.promote(open_store(config, data), name)
+
+
+@lm.command()
+@_language
+@config_option
+@data_option
+def rollback(language: Language, config: Path | None, data: Path | None) -> None:
+    """Go back to the model that served before the last promotion."""
+    from dragoman.store import trained
+
+    store = open_store(config, data)
+    if not (model := trained.in_use(store).get(language)):
+        raise DragomanError("no retrained model is in use for that language")
+    trained.roll_back(store, model.name)

@@ -8,7 +8,6 @@ from sqlalchemy import select
 
 from dragoman.errors import DragomanError
 from dragoman.mt.lexicon import Lexicon
-from dragoman.mt.loading import BUILT_IN
 from dragoman.mt.negation import negation_differs
 from dragoman.store.database import Record, Store
 from dragoman.store.publishing import publish_phrases
@@ -72,4 +71,6 @@ def withdraw(store: Store, turn_id: int) -> None:
 
 @cache
 def _lexicon() -> Lexicon:
+    from dragoman.mt.loading import BUILT_IN  # Slow to import, and no other page needs it.
+
     return Lexicon.load(BUILT_IN)

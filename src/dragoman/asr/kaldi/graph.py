@@ -8,7 +8,7 @@ import logging
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import kaldifst
@@ -17,7 +17,7 @@ from kaldifst import StdVectorFst
 
 from dragoman.asr.domain import MEDICINE, PERSON, PLACE, Domain
 from dragoman.asr.kaldi.letters import LETTERS
-from dragoman.asr.kaldi.lexicon import SOME_PERSON, SOME_PLACE, Entry, lexicon
+from dragoman.asr.kaldi.lexicon import SOME_PERSON, SOME_PLACE, Entry, lexicon, respelled
 from dragoman.errors import DragomanError
 from dragoman.lm_bootstrap.arpa import read_model, write_model
 from dragoman.lm_bootstrap.ngrams import Ngrams
@@ -41,7 +41,9 @@ _LABELS = {letter: label for label, letter in enumerate(INPUTS, start=1)}
 
 def load_graph(domain: Domain, cache: ModelCache) -> tuple[kaldifst.StdConstFst, list[Entry]]:
     names = [(place.name, place.fame, place.english) for place in domain.gazetteer.places]
-    inputs = [_RECIPE, domain.arpa, names, all_medicines()]
+    # A retrained model never changes, and its folder may be mounted anywhere.
+    inputs = [_RECIPE, None if domain.folder else domain.arpa, names, all_medicines()]
+    cache = ModelCache(domain.folder) if domain.folder else cache
     folder = cache.derive("kaldi-graph", inputs, lambda to: _build(domain, to))
     entries = [Entry(*entry) for entry in json.loads((folder / _LEXICON).read_bytes())]
     return kaldifst.StdConstFst.read(str(folder / _GRAPH)), entries
@@ -54,6 +56,7 @@ def _build(domain: Domain, folder: Path) -> None:
     if entries[0].word_class:
         raise DragomanError(f"{domain.arpa} holds no word that English letters can spell")
     labels = {e.text: label for label, e in enumerate(entries, start=1) if not e.word_class}
+    entries += respelled(domain.terms, labels)
     silent = [_BACKOFF, *_CLASSES]
     others = [*silent, *(word for word in model.vocabulary if word not in labels)]
     labels |= {word: label for label, word in enumerate(dict.fromkeys(others), len(entries) + 1)}
@@ -90,7 +93,21 @@ def _grammar(model: Ngrams, labels: dict[str, int], entries: Sequence[Entry]) ->
             for label, entry in enumerate(entries, start=1)
             if entry.word_class == word_class
         )
-    return kaldifst.compile(text)
+    return kaldifst.compile(text + "".join(_respelling_arcs(text, labels, entries)))
+
+
+def _respelling_arcs(text: str, labels: dict[str, int], entries: Sequence[Entry]) -> Iterator[str]:
+    """A copy of each of a word's arcs for each further spelling of it."""
+    further: dict[int, list[int]] = {}
+    for label, entry in enumerate(entries, start=1):
+        if not entry.word_class and labels[entry.text] != label:
+            further.setdefault(labels[entry.text], []).append(label)
+    for line in text.splitlines() if further else ():
+        match line.split():
+            case [source, target, word, _, *cost]:
+                for label in further.get(int(word), ()):
+                    total = sum(map(float, cost)) + entries[label - 1].cost
+                    yield f"{source} {target} {label} {label} {total}\n"
 
 
 def _arpa_as_fst(model: Ngrams, labels: dict[str, int]) -> str:
@@ -113,7 +130,7 @@ def _speller(entries: Sequence[Entry], silent: Sequence[int]) -> tuple[StdVector
     for label, entry in enumerate(entries, start=1):
         inputs = [_LABELS[letter] for letter in entry.spelling.replace(" ", "|") + "|"]
         # A name may also be the first words of a longer one.
-        if shared[key := (entry.word_class, entry.spelling)] > 1 or entry.word_class:
+        if shared[key := (entry.word_class, entry.spelling)] > 1 or entry.word_class or entry.cost:
             inputs.append(_FIRST_MARK + len(silent) + alike[key])
             alike[key] += 1
         states = [0, *range(len(arcs), len(arcs) + len(inputs) - 1), 0]

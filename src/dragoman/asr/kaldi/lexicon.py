@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from dragoman.asr.domain import MEDICINE, PERSON, PLACE
+from dragoman.asr.terms import Term
 from dragoman.names.english_reading import spoken_words
 from dragoman.names.letters import fold
 from dragoman.names.medicines import all_medicines
@@ -18,6 +19,7 @@ SOME_PLACE, SOME_PERSON = "@", "*"
 
 # How much likelier a place is to be named, by its fame.
 _FAME_WEIGHTS = (1, 10, 50, 250)
+_RESPELLING_COST = 1.0
 _SPELLABLE = re.compile("[a-z']*[a-z][a-z']*")
 
 
@@ -35,6 +37,13 @@ def lexicon(words: Iterable[str], places: Sequence[Place]) -> list[Entry]:
     plain = [Entry(word, fold(word)) for word in words if _SPELLABLE.fullmatch(fold(word))]
     unspelled = [Entry("", SOME_PLACE, PLACE), Entry("", SOME_PERSON, PERSON)]
     return [*plain, *_places(places), *medicine_entries(), *unspelled]
+
+
+def respelled(terms: Iterable[Term], plain: Container[str]) -> Iterator[Entry]:
+    """Further entries for words of the model, as the acoustic model has been seen to spell them."""
+    for term in terms:
+        if (word := term.text.lower()) in plain:
+            yield from (Entry(word, spelling, "", _RESPELLING_COST) for spelling in term.spellings)
 
 
 def _places(places: Sequence[Place]) -> Iterator[Entry]:

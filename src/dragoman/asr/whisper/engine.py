@@ -9,12 +9,13 @@ from dragoman.asr.recogniser import Hypothesis, NameSpan, Transcript, Word
 from dragoman.asr.whisper.czech_fusion import CzechFusion
 from dragoman.asr.whisper.features import FULL_WINDOW_POSITIONS
 from dragoman.asr.whisper.fusion import Fusion
-from dragoman.asr.whisper.hearing import Beam, Correction, HeardWord, words_of
+from dragoman.asr.whisper.hearing import Beam, Correction, HeardWord, Hearing, words_of
 from dragoman.asr.whisper.medicines import MedicineSpeller
 from dragoman.asr.whisper.model import Opening, WhisperModel, load_model
 from dragoman.asr.whisper.network import positions_in
 from dragoman.asr.whisper.place_choice import PlaceChooser
 from dragoman.asr.whisper.search import BeamSearch
+from dragoman.asr.whisper.term_choice import TermChooser
 from dragoman.audio.samples import Audio
 from dragoman.config import AsrSettings
 from dragoman.languages import Language
@@ -36,6 +37,7 @@ class WhisperRecogniser:
         self.model = ModelChoice("recognition", name)
         self._fusions: dict[Language, Fusion] = {}
         self._spellers: tuple[MedicineSpeller, PlaceChooser] | None = None
+        self._terms = {domain.language: TermChooser(domain)} if domain and domain.terms else {}
         if domain and domain.language == "cs":
             self.model = ModelChoice("Czech recognition", name)
             self._fusions["cs"] = CzechFusion(domain, settings.czech_lm_weight)
@@ -76,14 +78,7 @@ class WhisperRecogniser:
         is_noise = no_speech and _confidence(best, words, []) < _DOUBT_BELOW
         if is_noise or not any(map(str.isalnum, vocabulary.decode(best.tokens))):
             return Transcript(hearing.language)
-        corrections = []
-        if mends and self._spellers and hearing.language == "en" and best.finished:
-            medicines, places = self._spellers
-            corrections = medicines.corrections(hearing, best, words)
-            named = places.corrections(hearing, beams, corrections)
-            # Where the words around are guesswork too, an odd word is no sign of a name.
-            if _confidence(best, words, [*corrections, *named]) >= _DOUBT_BELOW:
-                corrections += named
+        corrections = self._corrections(hearing, beams, words) if mends and best.finished else []
         final, names = _corrected(words, corrections)
         confidence = _confidence(best, words, corrections)
         return Transcript(
@@ -97,6 +92,21 @@ class WhisperRecogniser:
             confident=confidence >= _DOUBT_BELOW and all(c.is_sure for c in corrections),
             names=names,
         )
+
+    def _corrections(
+        self, hearing: Hearing, beams: Sequence[Beam], words: Sequence[HeardWord]
+    ) -> list[Correction]:
+        best, terms = beams[0], self._terms.get(hearing.language)
+        if not (self._spellers and hearing.language == "en"):
+            return terms.corrections(hearing, best, words, []) if terms else []
+        medicines, places = self._spellers
+        found = medicines.corrections(hearing, best, words)
+        if terms:
+            found += terms.corrections(hearing, best, words, found)
+        named = places.corrections(hearing, beams, found)
+        # Where the words around are guesswork too, an odd word is no sign of a name.
+        is_plain = _confidence(best, words, [*found, *named]) >= _DOUBT_BELOW
+        return [*found, *named] if is_plain else found
 
 
 def _confidence(beam: Beam, words: Sequence[HeardWord], corrections: Sequence[Correction]) -> float:
