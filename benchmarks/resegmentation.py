@@ -1,6 +1,6 @@
 """Boundary errors and times of re-segmentation.
 
-    python -m benchmarks.resegmentation errors|times DATA
+    python -m benchmarks.resegmentation errors DATA [METHOD] | ratings DATA | times DATA
 
 DATA holds `checks/` and `text/eval/`. One translation is joined, in lower case and without marks,
 and cut against the other.
@@ -13,12 +13,14 @@ import tempfile
 import time
 from pathlib import Path
 
-import mweralign
-
 from benchmarks.translation import read_table, words
 from dragoman.config import load_settings
+from dragoman.evaluation.ratings import correlations
 from dragoman.evaluation.resegment.methods import resegment
+from dragoman.evaluation.scores import chrf
 from dragoman.models.cache import ModelCache
+
+SIZES = (("mwer", 10_000), ("mwer", 100_000), ("ensemble", 1000), ("ensemble", 10_000))
 
 
 def boundary_errors(lines, truth):
@@ -28,10 +30,12 @@ def boundary_errors(lines, truth):
 
 
 def by_mweralign(output, reference):
+    import mweralign  # It sets up logging for the whole process.
+
     return mweralign.align_texts("\n".join(map(words, reference)), output).split("\n")
 
 
-def errors(data):
+def errors(data, only=""):
     cache = ModelCache(load_settings().cache)
     for name, own, other in (("travel", "czech", "english"), ("replies", "english", "czech")):
         rows = read_table(data / "checks" / f"{name}.tsv")
@@ -51,8 +55,27 @@ def errors(data):
             ("ensemble, source alone", bare, (None, source), "ensemble", "sentence"),
             ("ensemble, punctuated", written, (reference, None), "ensemble", "sentence"),
         ):
+            if not label.startswith(only):
+                continue
             lines = resegment(" ".join(truth), *texts, method, cache, measure)
             print(f"  {label}", boundary_errors(lines, truth), flush=True)
+
+
+def ratings(data):
+    """How chrF follows the model-labelled ratings of `travel-ratings.tsv`, after each method."""
+    rows = read_table(Path(__file__).with_name("travel-ratings.tsv"))
+    czech = {row["english"]: row["czech"] for row in read_table(data / "checks" / "travel.tsv")}
+    reference, truth = [czech[r["english"]] for r in rows], [words(r["output"]) for r in rows]
+    cache = ModelCache(load_settings().cache)
+    for method in ("true", "mwer", "similarity", "ensemble"):
+        lines = (
+            truth
+            if method == "true"
+            else resegment(" ".join(truth), reference, None, method, cache)
+        )
+        scores = chrf(lines, [[words(line)] for line in reference]).by_segment
+        found = correlations(scores, [float(row["rating"]) for row in rows])
+        print(method, *(f"{name} {value:.2f}" for name, value in found.items()))
 
 
 def times(data):
@@ -60,7 +83,7 @@ def times(data):
     text = (data / "text/eval/newstest2019-ntrex.tsv").read_text()
     news = [line.split("\t")[1] for line in text.splitlines()]
     with tempfile.TemporaryDirectory() as folder:
-        for method, size in itertools.product(("mwer", "ensemble"), (10_000, 100_000)):
+        for method, size in SIZES:
             totals = itertools.accumulate(len(line.split()) for line in news * 3)
             lines = [line for line, total in zip(news * 3, totals, strict=True) if total <= size]
             (reference := Path(folder) / "reference").write_text("\n".join(lines))
@@ -82,4 +105,6 @@ def times(data):
 
 
 if __name__ == "__main__":
-    {"errors": errors, "times": times}[sys.argv[1]](Path(sys.argv[2]))
+    {"errors": errors, "ratings": ratings, "times": times}[sys.argv[1]](
+        Path(sys.argv[2]), *sys.argv[3:]
+    )

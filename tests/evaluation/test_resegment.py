@@ -107,6 +107,7 @@ def test_a_sentence_that_was_left_out_gets_an_empty_line(cache):
 def test_no_word_changes_and_each_segment_gets_a_line(cache, output, reference, method):
     lines = resegment(output, reference, None, method, cache)
     assert len(lines) == len(reference)
+    assert not any(line for line, wanted in zip(lines, reference, strict=True) if not wanted)
     assert " ".join(lines).split() == output.split()
 
 

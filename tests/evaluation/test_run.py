@@ -1,9 +1,13 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 
 from dragoman.audio.files import WavWriter
 from dragoman.audio.samples import silence
+from dragoman.cli import main
+from dragoman.config import load_settings
+from dragoman.evaluation.recordings import corpus_test_split, find_manifest, read_manifest
 
 MANIFEST = """file\ttext\ttranslation\tnames\tsplit
 1.wav\tWhen is the next train to Prague?\tKdy jede další vlak do Prahy?\tPraha\ttest
@@ -37,6 +41,22 @@ def test_two_configurations_are_compared(evaluate, english_voice, tmp_path):
     assert page.count("data:image/png") == 2
     assert page.index("2.wav") < page.index("1.wav")
     assert "&lt;doctor&gt;" in page
+
+
+def test_the_corpus_and_its_export_give_the_same_test_split(tmp_path):
+    for number in range(20):
+        with WavWriter(tmp_path / f"{number}.wav") as wav:
+            wav.write(silence(0.5 + number / 100))
+    rows = (f"{number}.wav\tRoom {number}\tc{number}\n" for number in range(1, 20))
+    (tmp_path / "table.tsv").write_text("file\ttext\tcall\n" + "".join(rows))
+    data, out = tmp_path / "data", tmp_path / "out"
+    for command in (["import", tmp_path / "table.tsv"], ["export", "--format", "tsv", "-o", out]):
+        result = CliRunner().invoke(main, ["corpus", *map(str, command), "--data", str(data)])
+        assert result.exit_code == 0, result.output
+    stored = corpus_test_split(load_settings(options={"data": data}))
+    exported = read_manifest(find_manifest(out), split="test")
+    assert 0 < len(stored) < 10
+    assert [each.text for each in stored] == [each.text for each in exported]
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_ratings_are_correlated_with_each_metric(evaluate):
 
 
 @pytest.mark.parametrize(
-    "text", ["1,5\n2,5\n3,5\n", "Ratings of May\n\nId;Rating\n1;1,5\n2;2,5\n;\n3;3,5\n"]
+    "text", ["1,5\n2,5\n3,5\n", "Ratings of May\n\nSegment;Rating\n2;2,5\n1;1,5\n;\n3;3,5\n"]
 )
 def test_ratings_as_a_spreadsheet_saves_them(tmp_path, text):
     (tmp_path / "ratings").write_text(text)
@@ -81,6 +81,7 @@ def test_ratings_as_a_spreadsheet_saves_them(tmp_path, text):
         ("a\nb\nc\n", "a\n\nc\n", "1\n2\n3", "a, line 2: the reference is empty"),
         ("a\nb\nc\n", "a\nb\nc\n", "1\n2\n", "2 ratings for 3 segments"),
         ("a\nb\nc\n", "a\nb\nc\n", "1\nnan\n3", "line 2: 'nan' is not a rating"),
+        ("a\nb\nc\n", "a\nb\nc\n", "segment,rating\n1,1\n2,2\n2,3", "no rating for segment 3"),
         ("a\nb\nc\n", "a\nb\nc\n", "2\n2\n2", "not all equal"),
     ],
 )

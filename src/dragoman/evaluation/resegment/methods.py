@@ -1,6 +1,7 @@
 """Re-segmentation by a method's name."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from dragoman.errors import DragomanError
 from dragoman.evaluation.resegment.llm import Chat, llm_cuts
@@ -19,7 +20,9 @@ def resegment(
 ) -> list[str]:
     """The output's words, unchanged, in a line for each of the reference's or the source's."""
     words = output.split()
-    texts = [[line.split() for line in lines] for lines in (reference, source) if lines]
+    given = [lines for lines in (reference, source) if lines]
+    # An empty line takes no words.
+    texts = [[line.split() for line in compress(lines, given[0])] for lines in given]
     if method == "mwer" and not reference:
         raise DragomanError("mwer needs a --reference; the other methods can do with a --source")
     if method == "mwer" or (chat and reference):
@@ -28,7 +31,8 @@ def resegment(
         cuts = _by_meaning(words, texts, method, cache, measure)
     if chat:
         cuts = llm_cuts(words, texts[0], cuts, chat)
-    return [" ".join(segment) for segment in cut(words, cuts)]
+    segments = iter(cut(words, cuts))
+    return [" ".join(next(segments)) if line else "" for line in given[0]]
 
 
 def _by_meaning(

@@ -33,6 +33,8 @@ WEIGHTS: Weights = {
     "similarity": 12.0,
 }
 _LEAST_REACH, _MOST_REACH = 12, 40
+# Log odds. A wider one doubled the encoder's work on the tuning text, and mended one cut in 600.
+_MARGIN = 3.0
 _SEGMENTS_AT_ONCE = 100
 
 
@@ -129,6 +131,6 @@ def similarity_cuts(document: Document, measure: Measure) -> list[int]:
 def ensemble_cuts(document: Document, measure: Measure) -> list[int]:
     windows = document.windows()
     tables = [weighed(signs, WEIGHTS) for signs in document.signs(windows, punctuation=True)]
-    places, tables = shortlist(windows, tables, most=3, margin=5.0)
+    places, tables = shortlist(windows, tables, most=3, margin=_MARGIN)
     likeness = zip(tables, document.similarities(places, measure), strict=True)
     return _cuts(places, [table + WEIGHTS["similarity"] * alike for table, alike in likeness])
