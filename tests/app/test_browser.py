@@ -1,9 +1,14 @@
 """An operator's day in real Chromium, against the real service."""
 
+import json
 import re
 import tarfile
+from contextlib import ExitStack
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from dragoman.audio.files import WavWriter
 from dragoman.audio.samples import joined, silence
@@ -13,6 +18,23 @@ from tests.support.programs import eventually, program, serving
 
 SPOKEN = "Where is the nearest pharmacy?"
 CORRECTED = "Kde tu najdu lékárnu?"
+
+
+def check_the_socket(service, cookie):
+    def dial(origin=f"http://{service.web}", cookie=cookie):
+        address, headers = (
+            f"ws://{service.web}/try/socket?rate=8000",
+            {"Cookie": f"dragoman={cookie}"},
+        )
+        return connect(address, origin=origin, additional_headers=headers, proxy=None)
+
+    for stranger in ({"cookie": ""}, {"origin": "http://elsewhere.invalid"}):
+        with pytest.raises(InvalidStatus, match="403"), dial(**stranger):
+            pass
+    eventually(lambda: all(call.end_reason for call, _ in service.calls()))
+    with ExitStack() as calls:
+        answers = [json.loads(calls.enter_context(dial()).recv(60)) for _ in range(3)]
+    assert [[*answer] for answer in answers] == [["call"], ["call"], ["fault"]]
 
 
 def test_call_review_retrain_promote_and_export(tmp_path, english_voice):
@@ -69,7 +91,7 @@ def test_call_review_retrain_promote_and_export(tmp_path, english_voice):
         correct(log, held_back, SPOKEN)
         go_to("Models")
         press("Retrain")
-        expect(page.locator("progress")).to_be_visible()
+        expect(page.locator("progress").first).to_be_visible()
         expect(page.get_by_text("% word errors")).to_be_visible()
         press("Promote")
         name = page.locator("#models b").first.inner_text()
@@ -90,6 +112,7 @@ def test_call_review_retrain_promote_and_export(tmp_path, english_voice):
         with tarfile.open(download.value.path()) as archive:
             table = archive.extractfile("corpus/corpus.tsv").read().decode()
         assert f"{SPOKEN} _NOISE_\t{CORRECTED}" in table
+        check_the_socket(service, page.context.cookies()[0]["value"])
         assert faults == []
         assert all(url.startswith((f"http://{service.web}/", "data:")) for url in addresses)
         assert "pharmacy" not in service.log.read_text()

@@ -1,6 +1,5 @@
 """Stored calls for tests of what operators do with them."""
 
-import itertools
 import uuid
 from datetime import UTC, datetime, timedelta
 
@@ -26,7 +25,7 @@ def new_log(folder, **options):
 
 def call_id(split="train", sampled=False):
     """Of a call in that part of the corpus, whose first turn alone may be in the random sample."""
-    for _ in itertools.count():
+    while True:
         id_ = uuid.uuid4().hex
         in_sample = [is_sampled(id_, number) for number in range(1, 11)]
         if split_of(id_) == split and in_sample == [sampled] + [False] * 9:

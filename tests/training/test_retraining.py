@@ -4,6 +4,7 @@ import csv
 import os
 import subprocess
 
+import numpy as np
 import pytest
 
 from dragoman.asr.listener import Listener
@@ -70,14 +71,13 @@ def test_everyday_speech_is_heard_as_well_as_before(loop, shared_data):
     with (folder / "manifest.tsv").open(encoding="utf-8") as manifest:
         rows = list(csv.DictReader(manifest, dialect="excel-tab"))[:EVERYDAY_CLIPS]
 
-    def error_rate(listener):
-        heard = (listener.recognise(read_audio(folder / row["file"]), "en").text for row in rows)
-        counts = [
-            word_errors(row["text"], text, "en") for row, text in zip(rows, heard, strict=True)
+    counts = np.zeros((2, 2))
+    for row in rows:
+        audio = read_audio(folder / row["file"])
+        counts += [
+            word_errors(row["text"], each.recognise(audio, "en").text, "en") for each in loop
         ]
-        return 100 * sum(errors for errors, _ in counts) / sum(words for _, words in counts)
-
-    before, after = map(error_rate, loop)
+    before, after = 100 * counts[:, 0] / counts[:, 1]
     print(f"WER on {len(rows)} clips: {before:.2f} before, {after:.2f} after")
     assert after <= before + 0.3
 

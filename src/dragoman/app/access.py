@@ -17,7 +17,8 @@ pages = Blueprint("access", __name__)
 
 _OPEN = ("health", "static", "access.sign_in", "access.sign_in_by_link")
 
-P, R = ParamSpec("P"), TypeVar("R")
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 @pages.before_app_request

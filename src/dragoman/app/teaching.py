@@ -1,7 +1,6 @@
 """What the line learns from operators: the corpus, language models, phrases and places."""
 
 import logging
-from typing import cast
 
 from filelock import FileLock
 from flask import Blueprint, Response, abort, g, render_template, request, url_for
@@ -12,7 +11,7 @@ from dragoman.app.context import PAGE_SIZE, context, done, log_access, skipped, 
 from dragoman.app.process import end_with_parent
 from dragoman.config import Settings
 from dragoman.errors import DragomanError
-from dragoman.languages import LANGUAGES, Language
+from dragoman.languages import LANGUAGES
 from dragoman.names.importing import LONGEST_NAME, read_names
 from dragoman.names.letters import fold
 from dragoman.names.own_list import OwnList
@@ -48,7 +47,7 @@ def export() -> Response:
     if form not in _FORMATS or language not in (None, *LANGUAGES):
         abort(400, "There is no such format or language.")
     log_access(f"exported the corpus as {form}")
-    said = corpus.utterances(store(), cast(Language | None, language), "unreviewed" in request.form)
+    said = corpus.utterances(store(), language, "unreviewed" in request.form)
     return Response(
         exporting.export_as_tar(said, form),
         headers={"Content-Disposition": f"attachment; filename=corpus-{form}.tar"},
@@ -83,7 +82,7 @@ def retrain() -> ResponseReturnValue:
 @for_administrators
 def change_model(name: str, action: str) -> ResponseReturnValue:
     change, past = _MODEL_ACTIONS[action]
-    change(store(), name)  # type: ignore[operator]
+    change(store(), name)
     log_access(f"{past} the model {name}")
     return done(f"{name} is {past}.", url_for(".models"))
 

@@ -1,6 +1,6 @@
 """Taking words and recordings out of everything that holds them: on request, or in time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
@@ -47,7 +47,7 @@ def repeat_erasures(store: Store) -> None:
     carry_out(store, list(ledger.named("words", "call")))
 
 
-def carry_out(store: Store, call_ids: Iterable[str]) -> None:
+def carry_out(store: Store, call_ids: Sequence[str]) -> None:
     """What the ledger says of these calls. Their times and outcomes stay."""
     ledger, forgotten = Ledger(store.shared), 0
     for call_id in call_ids:
@@ -66,8 +66,11 @@ def carry_out(store: Store, call_ids: Iterable[str]) -> None:
         # A crash may have left a recording that no row names.
         for recording in store.shared.glob(f"{recordings_of(call_id, call.started_at)}*"):
             recording.unlink(missing_ok=True)
+    if call_ids:
+        publish_phrases(store)
+        trained.sweep(store)
     if forgotten:
-        _clean_up(store)
+        _wipe_traces(store)
 
 
 def expire(store: Store, now: datetime) -> int:
@@ -90,7 +93,8 @@ def expire(store: Store, now: datetime) -> int:
             count += _forget(store, database, rows)
         done = rows[-1].id
     if count:
-        _clean_up(store)
+        publish_phrases(store)
+        _wipe_traces(store)
     return count
 
 
@@ -119,9 +123,7 @@ def _forget(store: Store, database: Connection, spoken: Sequence[Record]) -> int
     return len(ids)
 
 
-def _clean_up(store: Store) -> None:
-    publish_phrases(store)
-    trained.sweep(store)
+def _wipe_traces(store: Store) -> None:
     with store.writing() as database:
         purge_index(database)
     if store.engine.dialect.name == "sqlite":

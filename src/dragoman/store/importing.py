@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from unicodedata import normalize
 
 from dragoman.audio.files import read_audio, stream_audio
 from dragoman.audio.samples import SPEECH_RATE_HZ, to_pcm16
@@ -78,7 +79,7 @@ def _entry(row: dict[str, str], usual: Language, folder: Path) -> Entry:
         raise DragomanError(f"{path} holds no sound")
     digest = sound.hexdigest()[:32]
     # One speaker's recordings make one call, and so stay on one side of the split.
-    group = (row.get("call") or row.get("speaker", "")).lower()
+    group = normalize("NFKC", row.get("call") or row.get("speaker", "")).lower().rstrip(".")
     named = hashlib.sha256(group.encode()).hexdigest()[:32]
     return Entry(path, digest, digest if group in ("", "unknown") else named, language, edit)
 

@@ -19,7 +19,7 @@ from dragoman.store.review import MARKS
 # Zipf frequencies in the language at large: three times in a million words, and a tenth of that.
 # One mishearing makes a term of a rare word; an unusual one needs two.
 _UNUSUAL_BELOW, _RARE_BELOW = 3.5, 2.5
-_MOST_TERMS, _MOST_VARIANTS, _MOST_CLIPS = 300, 6, 10
+_MOST_TERMS, _MOST_VARIANTS, _MOST_CLIPS = 300, 10, 10
 # For each sound. What is further off than this was an error about something else.
 _FURTHEST = 0.6
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")

@@ -31,6 +31,7 @@ class Decoder:
         self._search = Search(*load_graph(domain, cache), settings)
         self._places = PlaceFinder(domain.gazetteer.places, self._search, settings.acoustic_scale)
         self._medicines = MedicineCheck()
+        self._terms = {term.text.lower(): term.text for term in domain.terms}
 
     def decode(self, scores: Scores, checkpoint: Callable[[], None] = lambda: None) -> Transcript:
         paths = self._ranked(scores, checkpoint) if greedy_words(scores) else []
@@ -71,7 +72,13 @@ class Decoder:
         return sorted(paths, key=lambda path: path.cost)
 
     def _checked(self, path: Path, scores: Scores) -> Path:
-        return replace(path, tokens=tuple(self._medicines.checked(t, scores) for t in path.tokens))
+        tokens = (self._as_taught(self._medicines.checked(t, scores)) for t in path.tokens)
+        return replace(path, tokens=tuple(tokens))
+
+    def _as_taught(self, token: Token) -> Token:
+        if token.entry.word_class or not (term := self._terms.get(token.text)):
+            return token
+        return replace(token, text=term, surprise=token.surprise * _NAME_SURPRISE)
 
 
 def _text(tokens: Sequence[Token]) -> str:

@@ -15,11 +15,12 @@ from dragoman.text.normalize import Normalizer
 _MOST_TRIED = 5
 # Words that Whisper was unsure of may be further from the term.
 _UNSURE_BELOW, _REMOTELY_ALIKE = 0.4, 0.45
+_PER_ADDED_WORD = 0.15
 # The tokens after a span tell whether it was cut in the right place.
 _TOKENS_AFTER = 3
 # Weights of the evidence beside the audio's log probabilities, set on five terms in two
 # synthetic voices, and on sentences with the words that they were taken for.
-_PER_LM_POINT, _PER_DISTANCE, _BIAS = 0.7, 14.0, 0.5
+_PER_LM_POINT, _PER_DISTANCE, _BIAS = 0.7, 11.0, 0.0
 
 
 class TermChooser:
@@ -33,12 +34,9 @@ class TermChooser:
     def corrections(
         self, hearing: Hearing, beam: Beam, words: Sequence[HeardWord], taken: Sequence[WordSpan]
     ) -> list[Correction]:
-        texts = [heard.word.text for heard in words]
         tried = [
             like
-            for like in self._index.near(texts, _REMOTELY_ALIKE)
-            if like.distance <= SOUNDS_ALIKE
-            or min(heard.word.probability for heard in words[like.start : like.end]) < _UNSURE_BELOW
+            for like in self._proposals(words)
             if not any(map(WordSpan(like.start, like.end).overlaps, taken))
             and not find_medicines(text_of(words[like.start : like.end]), self._language)
         ][:_MOST_TRIED]
@@ -51,6 +49,23 @@ class TermChooser:
             if evidence > 0 and not any(map(correction.overlaps, found)):
                 found.append(correction)
         return found
+
+    def _proposals(self, words: Sequence[HeardWord]) -> list[Likeness]:
+        """Whisper adds a small word to make grammar of what it misheard, so that is tried too."""
+        is_unsure = [heard.word.probability < _UNSURE_BELOW for heard in words]
+        near = [
+            like
+            for like in self._index.near([heard.word.text for heard in words], _REMOTELY_ALIKE)
+            if like.distance <= SOUNDS_ALIKE or any(is_unsure[like.start : like.end])
+        ]
+        wider = [
+            Likeness(like.distance + _PER_ADDED_WORD, start, end, like.term)
+            for like in near[:1]
+            for start, end in ((like.start - 1, like.end), (like.start, like.end + 1))
+            if start >= 0 and end <= len(words) and any(is_unsure[start:end])
+        ]
+        closest = {like[1:]: like for like in sorted([*near, *wider], reverse=True)}
+        return sorted(closest.values())
 
     def _evidence(
         self, like: Likeness, hearing: Hearing, beam: Beam, words: Sequence[HeardWord]
