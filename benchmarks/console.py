@@ -8,7 +8,9 @@ import random
 import resource
 import statistics
 import time
+from collections import namedtuple
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -26,13 +28,16 @@ from dragoman.store.exporting import export_as_tar
 from dragoman.store.schema import calls, edits, turns
 from dragoman.store.word_index import indexed_words
 
+Spoken = namedtuple("Spoken", "heard translation language outcome")
+
 TURNS_A_CALL, DAYS, REVIEWED_ONE_IN = 10, 90, 50
 
 
 def fill(store: Store, count: int) -> None:
     chance, now = random.Random(0), datetime.now(UTC)
     lines = (line for path in corpus_files() for line in path.read_text("utf-8").splitlines())
-    pairs = [(*pair, indexed_words(*pair)) for line in lines if len(pair := line.split("\t")) == 2]
+    pairs = [pair for line in lines if len(pair := line.split("\t")) == 2]
+    words_of = cache(lambda *spoken: indexed_words(Spoken(*spoken)))
     soundfile.write(store.shared / "turn.flac", np.zeros(160), 16_000)
     usual = {"start_s": 0, "end_s": 2, "stage_ms": {}, "models": {}, "audio_path": "turn.flac"}
     for first in range(0, count, 1000):
@@ -42,7 +47,9 @@ def fill(store: Store, count: int) -> None:
             caller = {"caller_hash": f"{at % 30_000:064}", "caller_suffix": f"{at % 1000:03}"}
             rows[calls].append({"id": id_, "started_at": began, "end_reason": "hung_up", **caller})
             for number in range(1, TURNS_A_CALL + 1):
-                heard, translation, words = chance.choice(pairs)
+                outcome = "not_heard" if chance.random() < 0.1 else "translated"
+                heard, translation = chance.choice(pairs)
+                words = words_of(heard, translation, "en", outcome)
                 turn_id = at * TURNS_A_CALL + number
                 is_reviewed = turn_id % REVIEWED_ONE_IN == 0
                 rows[turns].append(
@@ -50,7 +57,7 @@ def fill(store: Store, count: int) -> None:
                     | {"id": turn_id, "call_id": id_, "number": number, "day": began.date()}
                     | {"heard": heard, "translation": translation, "words": words}
                     | {"language": "en", "delay_ms": chance.randrange(400, 1500)}
-                    | {"outcome": "not_heard" if chance.random() < 0.1 else "translated"}
+                    | {"outcome": outcome}
                     | {"version": int(is_reviewed), "lane": None if is_reviewed else number % 4}
                 )
                 if is_reviewed:
@@ -71,7 +78,9 @@ def main() -> None:
     parser.add_argument("--calls", type=int, default=100_000)
     parser.add_argument("--url")
     parser.add_argument("--export", type=int, default=200_000, help="how many turns to export")
+    parser.add_argument("--cpu-time", action="store_true", help="for SQLite on a busy machine")
     options = parser.parse_args()
+    clock = time.process_time if options.cpu_time else time.perf_counter
     options.folder.mkdir(exist_ok=True)
     store = Store(load_settings(options={"data": options.folder, "store.url": options.url}))
     if not store.row(select(calls).limit(1)):
@@ -96,9 +105,9 @@ def main() -> None:
     ):
         spent = []
         for _ in range(3):
-            began = time.perf_counter()
+            began = clock()
             assert client.get(path).status_code == 200, path
-            spent.append(time.perf_counter() - began)
+            spent.append(clock() - began)
         print(f"{1000 * statistics.median(spent):6.0f} ms  {path}", flush=True)
     export = export_as_tar(utterances(store, unreviewed=True), "lhotse")
     for count, _ in zip(range(1, options.export + 1), export, strict=False):

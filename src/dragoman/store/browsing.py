@@ -73,13 +73,16 @@ def list_calls(store: Store, filters: Filters, count: int) -> Sequence[Record]:
 
 def search_turns(store: Store, filters: Filters, count: int) -> Sequence[Record]:
     query = TURNS.where(*(of_calls := _of_calls(filters)))
-    for name in ("outcome", "language"):
-        if value := getattr(filters, name):
-            query = query.where(turns.c[name] == value)
     with store.engine.connect() as database:
         key: ColumnElement[int] = turns.c.id
         if filters.q.strip():
-            query, key = holding(database, query, filters.q)
+            query, key = holding(database, query, filters.q, filters.language, filters.outcome)
+        elif filters.outcome:
+            # Of the two indexes, the outcome's is the narrower.
+            query = query.where(turns.c.outcome == filters.outcome)
+            query = query.where((turns.c.language + "").startswith(filters.language or ""))
+        else:
+            query = query.where(turns.c.language == filters.language)
         # Either of these spares the index of words a walk through every turn with a common word.
         some = select(calls.c.id).where(*of_calls).limit(_FEW_CALLS)
         if of_calls and len(few := database.scalars(some).all()) < _FEW_CALLS:

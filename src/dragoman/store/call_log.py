@@ -88,7 +88,7 @@ class CallLog(Store):
 def _save_turn(database: Connection, call: CallRecord, turn: TurnRecord, may_wait: bool) -> None:
     fields = turn.model_dump() | {"day": call.started_at.astimezone(UTC).date()}
     unreviewed = {
-        "words": indexed_words(turn.heard, turn.translation),
+        "words": indexed_words(turn),
         "lane": lane_of(call.id, turn) if may_wait else None,
     }
     same = turns.update().filter_by(call_id=call.id, number=turn.number)

@@ -79,6 +79,8 @@ def sizes(store: Store) -> tuple[Counter[tuple[Language, Split]], Counter[tuple[
         select(turns.c.call_id, turns.c.language, func.count(), length)
         .select_from(turns.join(calls).join(edits, LATEST_EDIT))
         .where(IN_CORPUS, turns.c.audio_path.is_not(None))
+        # It makes SQLite begin with the few edits, and not with all the turns.
+        .where(turns.c.id.in_(select(edits.c.turn_id)))
         .group_by(turns.c.call_id, turns.c.language)
     )
     counts: Counter[tuple[Language, Split]] = Counter()

@@ -133,7 +133,7 @@ def save_edit(store: Store, turn_id: int, seen_version: int, author: str, edit: 
         version, now = seen_version + 1, datetime.now(UTC)
         signed = edits.insert().values(turn_id=turn_id, version=version, author=author)
         database.execute(signed.values(saved_at=now, **fields))
-        words = indexed_words(turn.heard, turn.translation, transcript, translation)
+        words = indexed_words(turn, transcript, translation)
         reviewed = turns.update().filter_by(id=turn_id)
         database.execute(reviewed.values(version=version, words=words, lane=None))
         # What was approved was the text before this edit.

@@ -87,6 +87,7 @@ turns = Table(
     UniqueConstraint("call_id", "number", name="turns_order"),
     Index("turns_by_day", "day", "delay_ms", "outcome"),
     Index("turns_by_lane", "lane", "id"),
+    Index("turns_by_language", "language", "id"),
     Index("turns_by_outcome", "outcome", "id"),
 )
 

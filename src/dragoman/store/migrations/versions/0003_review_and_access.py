@@ -41,6 +41,7 @@ def upgrade() -> None:
     op.create_index("calls_by_end", "calls", ["end_reason", "started_at"])
     op.create_index("turns_by_day", "turns", ["day", "delay_ms", "outcome"])
     op.create_index("turns_by_lane", "turns", ["lane", "id"])
+    op.create_index("turns_by_language", "turns", ["language", "id"])
     op.create_index("turns_by_outcome", "turns", ["outcome", "id"])
     for statement in _WORD_INDEX[op.get_bind().dialect.name]:
         op.execute(statement)
@@ -59,7 +60,7 @@ def _fill_in() -> None:
             {
                 "turn": row.id,
                 "day": row.started_at.date(),
-                "words": indexed_words(row.heard, row.translation),
+                "words": indexed_words(row),
                 "lane": lane_of(row.call_id, row),
             }
             for row in rows
