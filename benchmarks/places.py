@@ -26,7 +26,7 @@ def main() -> None:
     right = wrong = unchallenged = asked = 0
     times_ms = []
     for clip in clips:
-        utterances = list(find_utterances(stream_audio(clip.path), SileroDetector(), 2500))
+        utterances = list(find_utterances(stream_audio(clip.path), SileroDetector(), 2.5))
         started = time.process_time()
         transcripts = [recogniser.recognise(utterance.audio, "en") for utterance in utterances]
         times_ms.append((time.process_time() - started) * 1000)
@@ -34,7 +34,7 @@ def main() -> None:
             (t.text[n.start : n.end], n.rival, t.confident) for t in transcripts for n in t.names
         ]
         others = [(rival, confident) for name, rival, confident in names if name != clip.place]
-        right += len(others) < len(names)
+        right += any(bool(clip.place) and clip.place in heard.text for heard in transcripts)
         wrong += bool(others)
         unchallenged += (None, True) in others
         asked += any(rival and confident for _, rival, confident in names)

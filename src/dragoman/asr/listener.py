@@ -79,8 +79,8 @@ class Listener:
         draft = self._english.draft(self._quick.open(samples, language, checkpoint))
         if _reaches_the_end(draft, audio) and self._drafts.stands(draft):
             return draft
-        careful = self._english.recognise(audio, language, checkpoint)
-        return replace(careful, second_opinion=draft.text)
+        opening = self._english.whisper.open(samples, language, checkpoint, draft=draft.text)
+        return replace(self._english.finish(opening), second_opinion=draft.text)
 
     def listen(
         self,
@@ -90,7 +90,7 @@ class Listener:
         hurried: bool = False,
     ) -> Transcript:
         """As the language that is spoken. `czech_expected` is the log odds of Czech beforehand."""
-        samples, draft = audio.resampled().samples, None
+        samples, draft, odds = audio.resampled().samples, None, czech_expected
         if self._quick:
             opening = self._quick.open(samples, "en", checkpoint)
             # Whose turn it is may count against a short cut, but never for one.
@@ -102,7 +102,9 @@ class Listener:
                 if _reaches_the_end(draft, audio) and self._drafts.stands(draft, hurried):
                     return _heard(draft, odds)
         careful = load_model(self._settings.asr.model, self._cache, self._settings.asr.threads)
-        opening = careful.open(samples, "en" if draft else "cs", checkpoint)
+        opening = careful.open(
+            samples, likelier(odds), checkpoint, draft=draft.text if draft else ""
+        )
         odds = czech_log_odds(opening) + czech_expected
         language = likelier(odds)
         heard = {language: self._finish(opening, language, not hurried and abs(odds) >= _UNCLEAR)}

@@ -125,6 +125,8 @@ class Hearing:
     encoded: Arrays
     language: Language
     checkpoint: Callable[[], None]
+    # What a quicker model heard.
+    draft: str = ""
 
     def score(
         self, beam: Beam, endings: Sequence[tuple[int, Sequence[int]]], hint: str = ""

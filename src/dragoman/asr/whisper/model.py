@@ -42,7 +42,7 @@ class Opening:
         if language == hearing.language:
             return self
         step = hearing.network.decode(hearing.encoded, [hearing.vocabulary.prompt(language)])
-        return replace(self, hearing=replace(hearing, language=language), step=step)
+        return replace(self, hearing=replace(hearing, language=language, draft=""), step=step)
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ class WhisperModel:
         language: Language,
         checkpoint: Callable[[], None] = lambda: None,
         window: int | None = None,
+        draft: str = "",
     ) -> Opening:
         if positions_in(samples) > FULL_WINDOW_POSITIONS:
             raise ValueError("Whisper takes at most 30 s at a time")
@@ -70,7 +71,7 @@ class WhisperModel:
         return Opening(
             samples,
             window,
-            Hearing(self.network, vocabulary, encoded, language, checkpoint),
+            Hearing(self.network, vocabulary, encoded, language, checkpoint, draft),
             step,
             english=float(first[vocabulary.special("en")].sum()),
             czech=float(first[vocabulary.special(*_SLAVIC)].sum()),

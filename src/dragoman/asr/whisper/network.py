@@ -41,6 +41,17 @@ class Step:
         """To go on from after the first so many tokens."""
         return replace(self, cache={name: past[:, :, :tokens] for name, past in self.cache.items()})
 
+    def earlier(self, tokens: int) -> "Step":
+        """As it was so many tokens before its last."""
+        end = self.scores.shape[1] - tokens
+        return Step(
+            self.scores[:, :end],
+            self.best_scores[:, :end],
+            self.best_tokens[:, :end],
+            self.alignment[:, :end],
+            self.rewound(self.cache["past.key0"].shape[2] - tokens).cache,
+        )
+
     def best_next(self, row: int) -> list[tuple[int, float]]:
         tokens, scores = self.best_tokens[row, -1], self.best_scores[row, -1]
         return list(zip(tokens.tolist(), scores.tolist(), strict=True))

@@ -1,10 +1,14 @@
 """Beam search over Whisper's tokens."""
 
+import math
 from dataclasses import dataclass, replace
 
 from dragoman.asr.whisper.fusion import Fusion
 from dragoman.asr.whisper.hearing import Beam, Hearing
 from dragoman.asr.whisper.network import Step
+
+_MOST_TOKENS = 400
+_AGREES_FROM = math.log(0.5)
 
 
 @dataclass(frozen=True)
@@ -16,8 +20,9 @@ class BeamSearch:
 
     def run(self, hearing: Hearing, step: Step, audio_positions: int) -> list[Beam]:
         """Goes on from the prompt in `step`. Best first; unfinished only if no path ended."""
-        most_tokens = min(16 + audio_positions // 4, 400)
-        live, finished = [Beam(lm_state=self.fusion.start if self.fusion else ())], list[Beam]()
+        most_tokens = min(16 + audio_positions // 4, _MOST_TOKENS)
+        agreed, step = self._follow_draft(hearing, step, audio_positions)
+        live, finished = [agreed], list[Beam]()
         while True:
             hearing.checkpoint()
             attended = step.alignment[:, -1, :audio_positions].argmax(1).tolist()
@@ -35,6 +40,27 @@ class BeamSearch:
             parents = [row for beam, row in options if not beam.finished]
             tokens = [[beam.tokens[-1]] for beam in live]
             step = hearing.network.decode(hearing.encoded, tokens, step, parents)
+
+    def _follow_draft(
+        self, hearing: Hearing, step: Step, audio_positions: int
+    ) -> tuple[Beam, Step]:
+        """One pass checks all the draft's tokens, and the search starts at the first doubt."""
+        beam = Beam(lm_state=self.fusion.start if self.fusion else ())
+        if not hearing.draft:
+            return beam, step
+        tokens = hearing.vocabulary.encode(hearing.draft)[:_MOST_TOKENS]
+        checked = hearing.network.decode(hearing.encoded, [tokens], step)
+        at_word_start = beam, step
+        for at, token in enumerate(tokens):
+            if hearing.vocabulary.starts_word(token) or hearing.vocabulary.is_punctuation(token):
+                at_word_start = beam, step
+            likeliest, score = step.best_next(0)[0]
+            if likeliest != token or score < _AGREES_FROM:
+                return at_word_start
+            position = int(step.alignment[0, -1, :audio_positions].argmax())
+            beam = self._extensions(hearing, beam, step.best_next(0), position)[0]
+            step = checked.earlier(len(tokens) - 1 - at)
+        return beam, step
 
     def _merit(self, beam: Beam) -> float:
         by_mean = not self.fusion or self.fusion.ranks_by_mean
