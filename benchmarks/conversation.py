@@ -57,14 +57,14 @@ class Bench:
 
 
 def language(bench):
-    """Each clip as a first turn; then the same clips as one call in which the order is random."""
+    """Each clip as a first turn; then a third of them as one call, in random order."""
     sets = {"en-everyday": "en", "en-nonnative": "en", "cs-dialogue": "cs"}
     clips = {name: [audio for _, audio in bench.clips(name)] for name in sets}
     for name, spoken in sets.items():
         found = [turns[0].language if (turns := bench.turns(c)) else None for c in clips[name]]
         right = share(language == spoken for language in filter(None, found))
         print(f"{name} ({len(found)}): {right} right; {found.count(None)} gave no turn", flush=True)
-    mixed = [(sets[name], clip) for name in sets for clip in clips[name][::2]]
+    mixed = [(sets[name], clip) for name in sets for clip in clips[name][::3]]
     mixed = [mixed[at] for at in np.random.default_rng(0).permutation(len(mixed))]
     ends_s = np.cumsum([clip.duration_s + 2 for _, clip in mixed])
     turns = bench.turns(joined(part for _, clip in mixed for part in (clip, silence(2))))

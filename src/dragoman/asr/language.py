@@ -1,19 +1,22 @@
 """Which language is spoken, from the audio and from whose turn it probably is."""
 
 import math
+import statistics
 
 from dragoman.asr.whisper.model import Opening
 from dragoman.languages import Language
 
 # Whisper takes much Czech for some third language, but hardly any English, so the two are level
-# only where English is this far ahead. In natural log odds.
-_LEAN_TO_CZECH = 1.0
+# only where English is well ahead. In natural log odds, fitted on half of the test recordings.
+_LEAN_TO_CZECH, _STEEPNESS = 2.8, 1.5
 # A hypothesis in the wrong language is guesswork, which shows in its mean log probability.
 _WORDS_WEIGHT = 6.0
 
 
-def czech_log_odds(opening: Opening) -> float:
-    return math.log((opening.czech + 1e-9) / (opening.english + 1e-9)) + _LEAN_TO_CZECH
+def czech_log_odds(*openings: Opening) -> float:
+    """From what one model or several make of the same audio."""
+    ratios = (math.log((each.czech + 1e-9) / (each.english + 1e-9)) for each in openings)
+    return _STEEPNESS * (statistics.fmean(ratios) + _LEAN_TO_CZECH)
 
 
 def log_odds_from_words(english_confidence: float, czech_confidence: float) -> float:

@@ -22,7 +22,7 @@ Checkpoint = Callable[[], None]
 _QUICK_MODEL = "openai/whisper-base"
 # Log odds. Past the first, the quick model's word on the language is taken. Within the second,
 # the utterance is recognised in both languages.
-_SURELY_ENGLISH, _UNCLEAR = -3.5, 2.0
+_SURELY_ENGLISH, _UNCLEAR = -2.3, 1.5
 _LONGEST_TAIL_S = 0.9
 
 
@@ -91,8 +91,9 @@ class Listener:
     ) -> Transcript:
         """As the language that is spoken. `czech_expected` is the log odds of Czech beforehand."""
         samples, draft, odds = audio.resampled().samples, None, czech_expected
+        first_hearing = []
         if self._quick:
-            opening = self._quick.open(samples, "en", checkpoint)
+            first_hearing.append(opening := self._quick.open(samples, "en", checkpoint))
             # Whose turn it is may count against a short cut, but never for one.
             odds = czech_log_odds(opening) + max(czech_expected, 0) / 2
             if odds < _SURELY_ENGLISH:
@@ -105,7 +106,7 @@ class Listener:
         opening = careful.open(
             samples, likelier(odds), checkpoint, draft=draft.text if draft else ""
         )
-        odds = czech_log_odds(opening) + czech_expected
+        odds = czech_log_odds(*first_hearing, opening) + czech_expected
         language = likelier(odds)
         heard = {language: self._finish(opening, language, not hurried and abs(odds) >= _UNCLEAR)}
         if abs(odds) < _UNCLEAR:

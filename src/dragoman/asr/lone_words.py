@@ -15,8 +15,8 @@ _LONGEST_S = 1.2
 _SETTLED_FROM = 0.65
 # In natural logarithms: the favour shown to these words, and the lead of a yes over a no.
 _FAVOUR, _CLEAR_LEAD = 2.0, 2.0
-# Any short sound seems English to Whisper, so whose turn it is counts for more.
-_LEAN_TO_CZECH, _TURN_WEIGHT = 1.0, 2.0
+# So short a sound says little of its language, so whose turn it is counts for more.
+_TURN_WEIGHT = 2.0
 
 
 def as_lone_answer(opening: Opening, heard: Transcript, czech_expected: float) -> Transcript:
@@ -24,7 +24,7 @@ def as_lone_answer(opening: Opening, heard: Transcript, czech_expected: float) -
     duration_s = len(opening.samples) / SPEECH_RATE_HZ
     if duration_s > _LONGEST_S or not heard.text or heard.confidence >= _SETTLED_FROM:
         return heard
-    odds = czech_log_odds(opening) + _LEAN_TO_CZECH + _TURN_WEIGHT * czech_expected
+    odds = czech_log_odds(opening) + _TURN_WEIGHT * czech_expected
     priors = {language: math.log(probability_of(language, odds) + 1e-9) for language in _ANSWERS}
     scored = []
     for language, answers in _ANSWERS.items():
