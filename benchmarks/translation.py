@@ -22,6 +22,7 @@ from dragoman.mt.loading import load_translator
 from dragoman.mt.pairs import read_corpus
 from dragoman.names.lists import read_travel_places
 from dragoman.names.places import Place
+from dragoman.segmenter.punctuation import with_marks
 
 
 def words(text):
@@ -50,7 +51,8 @@ def bleu(translator, options):
         rows = read_table(options.data / "checks" / f"{name}.tsv")
         wanted = [[words(row[column]) for row in rows] for column in references]
         for style, prepare in (("as written", str), ("no case or punctuation", words)):
-            results = translator.translate([prepare(row[source]) for row in rows], language)
+            lines = [with_marks(prepare(row[source]), language) for row in rows]
+            results = translator.translate(lines, language)
             texts = [words(result.text) for result in results]
             score = sacrebleu.corpus_bleu(texts, wanted, tokenize="none").score
             print(

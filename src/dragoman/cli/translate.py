@@ -29,13 +29,15 @@ def translate(
 
     from dragoman.config import load_settings
     from dragoman.mt.loading import load_translator
+    from dragoman.segmenter.punctuation import with_marks
 
     translator = load_translator(load_settings(config, {"data": data}), [source])
     if translator.models[source].note:
         log.info("%s", translator.models[source])
     number = 0
     for lines in _lines_as_they_come():
-        for translation in translator.translate(lines, source, feminine=feminine):
+        marked = [with_marks(line, source) for line in lines]
+        for translation in translator.translate(marked, source, feminine=feminine):
             number += 1
             if as_json:
                 click.echo(json.dumps(asdict(translation), ensure_ascii=False))

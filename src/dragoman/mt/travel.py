@@ -29,7 +29,7 @@ class _Search(NamedTuple):
 
 
 # All tuned on development sentences.
-_FIRST, _SECOND = _Search(beam=4, margin=1.5), _Search(beam=6, margin=5.0)
+_FIRST, _SECOND = _Search(beam=3, margin=1.0), _Search(beam=6, margin=5.0)
 _RETURN_WEIGHT = 0.6
 _COVERAGE_WEIGHT = 0.3
 _GENDERED_COST, _FEMININE_COST = 0.3, 3.0

@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from dragoman.languages import Language
-from dragoman.segmenter.stream import Word
+from dragoman.segmenter.stream import Word, text_of, words_in
 from dragoman.segmenter.tagger import LOOKAHEAD, Floats, Mark, built_in_tagger
 
 WRITTEN_MARKS = ".?!,;:…"
@@ -48,6 +48,14 @@ def punctuate(words: Sequence[Word], language: Language, only: int | None = None
         else word
         for at, (word, row) in enumerate(zip(words, probabilities, strict=True))
     ]
+
+
+def with_marks(line: str, language: Language) -> str:
+    """A typed line as it is, unless it has no punctuation at all."""
+    words = words_in(line)
+    if not words or any(word.text[-1] in WRITTEN_MARKS for word in words):
+        return line
+    return text_of(punctuate(words, language))
 
 
 def _likeliest(probabilities: Floats) -> Mark:

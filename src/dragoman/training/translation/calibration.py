@@ -23,11 +23,10 @@ from dragoman.training.translation.alignment import learn_lexicon
 
 log = logging.getLogger(__name__)
 
-# The threshold rises until few enough of all sentences are spoken wrong, or until so many of the
-# right ones are stopped that the line would be tiresome to use. High stakes are worth more of that.
+# The threshold rises until this share of the right sentences is stopped. Further up, the gate stops
+# about ten right sentences for each wrong one. High stakes are worth more of that.
 _THRESHOLDS = np.arange(50, 96) / 100
-_WRONG_AND_SPOKEN = 0.025
-_RIGHT_BUT_STOPPED, _RIGHT_BUT_STOPPED_AT_HIGH_STAKES = 0.12, 0.3
+_RIGHT_BUT_STOPPED, _RIGHT_BUT_STOPPED_AT_HIGH_STAKES = 0.05, 0.1
 _PENALTY = 4.0
 
 
@@ -118,8 +117,7 @@ def _threshold(gate: Gate, outcomes: Sequence[_Outcome], most_stopped: float, ki
     confidences = np.array([gate.confidence(outcome.signals) for outcome in open_cases])
     for threshold in _THRESHOLDS:
         spoken = confidences >= threshold
-        is_safe = (spoken & ~right).sum() <= _WRONG_AND_SPOKEN * len(outcomes)
-        if is_safe or (right & ~spoken).sum() >= most_stopped * right.sum():
+        if (right & ~spoken).sum() >= most_stopped * right.sum():
             break
     log.info(
         "Of %d %s development sentences, %d are right, %d right and spoken, %d wrong and spoken",
