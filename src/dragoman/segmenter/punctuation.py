@@ -1,5 +1,7 @@
 """Marks for words that have none, and whether a speaker seems to have finished."""
 
+import itertools
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
@@ -9,6 +11,7 @@ import numpy as np
 from dragoman.languages import Language
 from dragoman.segmenter.stream import Word, text_of, words_in
 from dragoman.segmenter.tagger import LOOKAHEAD, Floats, Mark, built_in_tagger
+from dragoman.text.numbers import find_numbers
 
 WRITTEN_MARKS = ".?!,;:…"
 
@@ -42,12 +45,23 @@ def punctuate(words: Sequence[Word], language: Language, only: int | None = None
     """A mark that is already written stays. With `only`, no other word than that one gets one."""
     probabilities = mark_probabilities(words, language)
     probabilities[-1:, : Mark.STOP] = 0
+    probabilities[_inside_numbers(words, language), Mark.COMMA :] = 0
     return [
         replace(word, text=word.text + _WRITTEN[_likeliest(row)])
         if only in (None, at) and word.text[-1] not in WRITTEN_MARKS
         else word
         for at, (word, row) in enumerate(zip(words, probabilities, strict=True))
     ]
+
+
+def _inside_numbers(words: Sequence[Word], language: Language) -> list[int]:
+    """A mark after one of these would make two numbers of one, however it was dictated."""
+    figures = [word.text[-1].isdigit() for word in words]
+    inside = [at for at in range(len(words) - 1) if figures[at] and words[at + 1].text[0].isdigit()]
+    ends = [*itertools.accumulate(len(word.text) + 1 for word in words)]
+    for number in find_numbers(text_of(words), language):
+        inside += range(bisect_right(ends, number.start), bisect_right(ends, number.end))
+    return inside
 
 
 def with_marks(line: str, language: Language) -> str:
