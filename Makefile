@@ -11,7 +11,7 @@ install:
 test:
 	@bash scripts/install.sh test
 	@$(MAKE) --no-print-directory lint
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint:
 	$(BIN)/ruff check .

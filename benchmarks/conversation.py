@@ -115,6 +115,8 @@ def critical(bench):
         turns = bench.turns(bench.in_noise(bench.voice.speak(row["english"]), "cafe", 15))
         if spoken := " ".join(turn.translation for turn in turns if turn.translation):
             verdicts.append("right" if is_right(row, spoken) else "wrong")
+            if verdicts[-1] == "wrong":
+                print(f"  {row['english']} | {' '.join(turn.heard for turn in turns)} | {spoken}")
         else:
             verdicts.append(str(turns[0].outcome) if turns else "no turn")
     shares = (f"{share(v == kind for v in verdicts)} {kind}" for kind in sorted(set(verdicts)))

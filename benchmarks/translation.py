@@ -1,6 +1,6 @@
 """The figures of docs/translation.md.
 
-    python benchmarks/translation.py DATA [FIGURE...] [--sample N] [--model NAME]
+    python -m benchmarks.translation DATA [FIGURE...] [--sample N] [--model NAME]
 
 DATA holds `checks/` and `text/eval/`. Scores are taken on lower-cased words, without punctuation.
 """

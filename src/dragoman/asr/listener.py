@@ -22,7 +22,7 @@ Checkpoint = Callable[[], None]
 _QUICK_MODEL = "openai/whisper-base"
 # Log odds. Past the first, the quick model's word on the language is taken. Within the second,
 # the utterance is recognised in both languages.
-_SURELY_ENGLISH, _UNCLEAR = -2.3, 1.5
+_SURELY_ENGLISH, _UNCLEAR = -2.3, 1.2
 _LONGEST_TAIL_S = 0.9
 
 
@@ -91,22 +91,20 @@ class Listener:
     ) -> Transcript:
         """As the language that is spoken. `czech_expected` is the log odds of Czech beforehand."""
         samples, draft, odds = audio.resampled().samples, None, czech_expected
-        first_hearing = []
-        if self._quick:
-            first_hearing.append(opening := self._quick.open(samples, "en", checkpoint))
+        if quick := self._quick and self._quick.open(samples, "en", checkpoint):
             # Whose turn it is may count against a short cut, but never for one.
-            odds = czech_log_odds(opening) + max(czech_expected, 0) / 2
+            odds = czech_log_odds(quick) + max(czech_expected, 0) / 2
             if odds < _SURELY_ENGLISH:
                 if not isinstance(self._english, WhisperRecogniser):
                     return _heard(self._english.recognise(audio, "en", checkpoint), odds)
-                draft = self._english.draft(opening)
+                draft = self._english.draft(quick)
                 if _reaches_the_end(draft, audio) and self._drafts.stands(draft, hurried):
                     return _heard(draft, odds)
         careful = load_model(self._settings.asr.model, self._cache, self._settings.asr.threads)
         opening = careful.open(
             samples, likelier(odds), checkpoint, draft=draft.text if draft else ""
         )
-        odds = czech_log_odds(*first_hearing, opening) + czech_expected
+        odds = czech_log_odds(opening, quick) + czech_expected
         language = likelier(odds)
         heard = {language: self._finish(opening, language, not hurried and abs(odds) >= _UNCLEAR)}
         if abs(odds) < _UNCLEAR:

@@ -1,7 +1,6 @@
 """Which words are worth a question before they are translated: fifteen or fifty, can or can't."""
 
 import re
-from collections import Counter
 
 from dragoman.asr.recogniser import Transcript, Word
 from dragoman.dialogue.cues import has_cue
@@ -14,7 +13,7 @@ from dragoman.text.numbers import find_numbers
 
 # Chosen on synthetic development sentences in cafe noise.
 _LEAST_NUMBER_RIVAL = 0.03
-_LEAST_HEALTH_WORD = 0.5
+_LEAST_HEALTH_WORD = 0.6
 _CLOSE_HYPOTHESIS = 2.0
 _SMALL_WORDS = re.compile(r"\b(?:a|an|the)\b")
 
@@ -29,10 +28,14 @@ def needs_read_back(heard: Transcript) -> bool:
             return True
         if any(_may_be_another_number(word, language) for word in heard.words):
             return True
+    if any(negates(rival.lower(), language) != negates(text.lower(), language) for rival in close):
+        return True
     if not (concerns_health(text, language) or has_cue("allergen", text, language)):
         return False
     is_shaky = any(_is_shaky(word, language) for word in heard.words)
-    return is_shaky or any(_vital(rival, language) != _vital(text, language) for rival in close)
+    return is_shaky or any(
+        _allergens(rival, language) != _allergens(text, language) for rival in close
+    )
 
 
 def _numbers(text: str, language: Language) -> str:
@@ -59,7 +62,6 @@ def _is_shaky(word: Word, language: Language) -> bool:
     return bool(plain) and not has_own_check and word.certainty < _LEAST_HEALTH_WORD
 
 
-def _vital(text: str, language: Language) -> tuple[bool, Counter[str]]:
+def _allergens(text: str, language: Language) -> set[str]:
     words = text.lower().split()
-    allergens = (word.strip(".,?!") for word in words if has_cue("allergen", word, language))
-    return negates(text.lower(), language), Counter(allergens)
+    return {word.strip(".,?!") for word in words if has_cue("allergen", word, language)}
