@@ -10,6 +10,7 @@ x-node: &node
   stop_grace_period: 10m
   environment:
     DRAGOMAN_STORE__URL: postgresql://dragoman:${DATABASE_PASSWORD:?}@database/dragoman
+    DRAGOMAN_WEB__URL: ${CONSOLE_URL:-http://127.0.0.1:8080}
     DRAGOMAN_STORE__FOLDER: /shared
     DRAGOMAN_SIP__ALLOWED: 172.30.0.10
     DRAGOMAN_MONITORING__METRICS: 0.0.0.0:9464

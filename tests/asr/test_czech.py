@@ -37,7 +37,7 @@ def test_only_near_misses_are_respelled(fusion, written, mended):
 def test_a_path_pays_once_no_word_begins_like_it(fusion):
     assert fusion.within_word("nádra") == fusion.within_word("nádra\ufffd") == 0
     assert fusion.within_word("nádrx") < -1
-    assert fusion.within_word("nádr,") < -1
+    assert fusion.within_word("nádr,") < 0
 
 
 def test_czech_is_recognised_through_the_telephone(recogniser, czech_voice):

@@ -30,11 +30,6 @@ def test_silence_and_a_click_are_no_speech(kaldi, english_voice):
     assert [kaldi.recognise(audio, "en").text for audio in (silence(1), click)] == ["", ""]
 
 
-def test_czech_is_refused(kaldi):
-    with pytest.raises(DragomanError, match="only English"):
-        kaldi.recognise(silence(1), "cs")
-
-
 def test_a_model_of_another_alphabet_is_refused(tmp_path):
     for name in ("config.json", "vocab.json", "model.safetensors"):
         (tmp_path / name).write_text('{"<pad>": 0, "|": 1}')

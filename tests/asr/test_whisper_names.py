@@ -50,10 +50,11 @@ def test_places_are_marked_in_czech_spelling_and_not_invented(recogniser, said, 
     assert places(recogniser.recognise(said(spoken), "en")) == names
 
 
-def test_a_recognised_place_comes_out_in_its_czech_case(recogniser, said, settings):
-    pipeline = Pipeline(recogniser, load_translator(settings, ["en"]), None)
-    unit = pipeline.interpret(said("We are going to Koot-nah Hor-ah tomorrow."))
-    assert "do Kutné Hory" in unit.translation.text
+def test_a_recognised_place_comes_out_in_its_czech_case(said, settings):
+    result = Pipeline(settings, {}).serve(
+        Interpret(said("We are going to Koot-nah Hor-ah tomorrow."))
+    )
+    assert "do Kutné Hory" in result.units[0].translation.text
 
 
 def test_a_marked_place_is_not_taken_for_a_word(settings):

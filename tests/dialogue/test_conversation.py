@@ -31,11 +31,11 @@ def test_each_person_is_put_into_the_others_language(turns, english_voice, czech
     question, answer = turns(
         english_voice.speak("Where is the hospital?"),
         silence(0.5),
-        czech_voice.speak("Muzeum je dnes bohužel zavřené."),
+        czech_voice.speak("Můžete zaplatit kartou."),
     )
     assert (question.language, question.translation) == ("en", "Kde je nemocnice?")
     assert answer.language == "cs"
-    assert "museum" in answer.translation.lower()
+    assert "card" in answer.translation.lower()
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_a_turn_of_two_minutes_loses_no_word_and_little_is_left_for_its_end(turn
 
 
 def test_english_only_feminine_forms_and_slow_speech(settings, pipeline, czech_voice):
-    czech = czech_voice.speak("Muzeum je dnes bohužel zavřené.")
+    czech = czech_voice.speak("Můžete zaplatit kartou.")
     assert pipeline.serve(Interpret(czech, english_only=True)).is_unwanted_language
     [unit] = pipeline.serve(Translate("I lost my passport.", "en", feminine=True)).units
     assert "ztratila" in unit.translation.text.lower()

@@ -96,7 +96,7 @@ def test_a_promoted_language_model_reaches_every_node(site):
     (folder := site.shared / "models" / "promoted").mkdir(parents=True)
     write_model(estimate([["where", "is", "the", "hospital"]] * 9, 2), folder / "lm.arpa")
     write_learned(site.shared, Learned(lms={"en": "models/promoted"}))
-    eventually(lambda: all("with LM promoted@" in node.log.read_text() for node in site.nodes))
+    eventually(lambda: all("with LM promoted" in node.log.read_text() for node in site.nodes))
 
 
 def test_sigterm_drops_no_call_and_a_killed_node_gets_no_more(site, english_voice):

@@ -45,13 +45,13 @@ def call(service, number, conversation):
 
 def test_the_line_does_not_answer_its_own_echo(service, english_voice, czech_voice, czech_listener):
     question = english_voice.speak("Is there a pharmacy near the hotel?")
-    answer = czech_voice.speak("Muzeum je dnes bohužel zavřené.")
+    answer = czech_voice.speak("Můžete zaplatit kartou.")
     heard, sent = call(
         service, "555401", lambda phone: on_speaker(phone, [question, answer], 10 ** (-15 / 20))
     )
     _, [first, second] = service.ended_call("401")
     assert (first.outcome, second.outcome) == ("translated", "translated")
-    assert "museum" in second.translation.lower()
+    assert "card" in second.translation.lower()
     spoken = np.flatnonzero(sent.any(1))
     gap = np.diff(spoken).argmax()
     reply = czech_listener(Audio(heard[spoken[gap] : spoken[gap + 1]].ravel())).lower()
@@ -72,19 +72,21 @@ def test_talking_over_the_line_stops_it_and_it_says_the_rest_later(
     assert resembles(later, " ".join(["Hovor se nahrává.", *(turn.translation for turn in turns)]))
 
 
-def test_keys_repeat_and_erase(service, english_voice, czech_listener):
+def test_keys_repeat_and_erase(service, english_voice):
     async def conversation(phone):
         await phone.hear_greeting()
-        await phone.say(english_voice.speak("Where is the hospital?"))
+        first = await phone.say(english_voice.speak("Where is the hospital?"))
         call, _ = service.calls()[-1]
         assert list(service.data.rglob(f"{call.id}*"))
         await phone.connection.press("3")
         repeated = await phone.hear_greeting()
         await phone.connection.press("9")
         await phone.say(joined([silence(0.5), english_voice.speak("I need a doctor.")]))
-        return repeated
+        return first.audio.trimmed(20).samples, repeated.trimmed(20).samples
 
-    assert resembles(czech_listener(call(service, "555403", conversation)), "Kde je nemocnice?")
+    first, repeated = call(service, "555403", conversation)
+    vowels = repeated[4000:6000]
+    assert np.correlate(first[-len(repeated) - 4000 :], vowels).max() > 0.7 * (vowels @ vowels)
     record, turns = service.ended_call("403")
     assert [(turn.heard, turn.translation, turn.audio_path) for turn in turns] == [(None,) * 3] * 2
     assert not list(service.data.rglob(f"{record.id}*"))

@@ -20,6 +20,10 @@ from dragoman.store.call_log import CallLog
 DRAGOMAN = str(Path(sys.executable).with_name("dragoman"))
 BUILT_IN = {"DRAGOMAN_MT__EN_CS": "builtin", "DRAGOMAN_MT__CS_EN": "builtin"}
 
+# Each test process has a range of its own, and gives no port twice.
+_FIRST_PORT = 10_000 + 4000 * (int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 5)
+_PORTS = iter(random.SystemRandom().sample(range(_FIRST_PORT, _FIRST_PORT + 4000, 4), 1000))
+
 
 def program(name):
     path = shutil.which(name) or shutil.which(name, path="/usr/sbin")
@@ -37,8 +41,7 @@ def dragoman(*arguments, **variables):
 
 def free_port():
     """Even, with the three after it free too (TLS, RTCP), and below the system's own range."""
-    while True:
-        port = random.SystemRandom().randrange(10_000, 30_000, 4)
+    for port in _PORTS:
         try:
             for offset in range(4):
                 for kind in (socket.SOCK_DGRAM, socket.SOCK_STREAM):
@@ -47,6 +50,7 @@ def free_port():
         except OSError:
             continue
         return port
+    raise AssertionError("no port is free")
 
 
 def eventually(condition, timeout_s=60):

@@ -24,6 +24,8 @@ _QUICK_MODEL = "openai/whisper-base"
 # the utterance is recognised in both languages.
 _SURELY_ENGLISH, _UNCLEAR = -2.3, 1.2
 _LONGEST_TAIL_S = 0.9
+# The languages overlap far less than those odds suggest.
+_CALIBRATION = 2.0
 
 
 def load_quick_model(settings: Settings) -> WhisperModel | None:
@@ -91,7 +93,8 @@ class Listener:
     ) -> Transcript:
         """As the language that is spoken. `czech_expected` is the log odds of Czech beforehand."""
         samples, draft, odds = audio.resampled().samples, None, czech_expected
-        if quick := self._quick and self._quick.open(samples, "en", checkpoint):
+        quick = self._quick.open(samples, "en", checkpoint) if self._quick else None
+        if quick:
             # Whose turn it is may count against a short cut, but never for one.
             odds = czech_log_odds(quick) + max(czech_expected, 0) / 2
             if odds < _SURELY_ENGLISH:
@@ -126,5 +129,5 @@ def _reaches_the_end(draft: Transcript, audio: Audio) -> bool:
 
 
 def _heard(transcript: Transcript, czech_log_odds: float) -> Transcript:
-    probability = probability_of(transcript.language, czech_log_odds)
+    probability = probability_of(transcript.language, _CALIBRATION * czech_log_odds)
     return replace(transcript, language_probability=probability)

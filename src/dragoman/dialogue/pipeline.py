@@ -28,7 +28,7 @@ from dragoman.models.cache import ModelChoice
 from dragoman.mt.gender import says_a_woman_speaks
 from dragoman.mt.loading import load_translator
 from dragoman.segmenter.methods import load_segmenter
-from dragoman.segmenter.punctuation import with_marks
+from dragoman.segmenter.punctuation import has_marks
 from dragoman.segmenter.stream import text_of, units_of
 from dragoman.tts.loading import load_synthesiser
 from dragoman.tts.voice import Synthesiser
@@ -63,8 +63,14 @@ class Pipeline:
                 speech = self._speak(text, language)
                 return Result(speech=at_tempo(speech, _SLOW_TEMPO) if slowly else speech)
             case Translate(text, language, feminine):
-                marked = Hypothesis(with_marks(text, language), 0)
-                typed = Transcript(language, 1.0, (marked,), (), 1.0, True)
+                typed = Transcript(
+                    language,
+                    language_probability=1.0,
+                    hypotheses=(Hypothesis(text, 0),),
+                    confidence=1.0,
+                    confident=True,
+                    is_punctuated=has_marks(text),
+                )
                 result = self._translate(typed, None, feminine, stage)
             case Interpret():
                 result = self._interpret(request, stage, hurried)

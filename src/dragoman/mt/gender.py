@@ -111,7 +111,8 @@ def _changes(words: list[str], was_describing: bool) -> tuple[dict[int, str], bo
             changes[at] = f"{went[1]}la" if went else f"{words[at]}a"
         describing = bool(_LINKING_PARTICIPLE.fullmatch(words[verb])) or "být" in words
     else:
-        describing = any(map(_COPULA.fullmatch, words))
+        is_past = auxiliary and _FEMININE_PARTICIPLE.fullmatch(words[auxiliary - 1])
+        describing = not is_past and any(map(_COPULA.fullmatch, words))
         # The clause that follows "jsem unavený" may be no more than "a hladový".
         describing |= (
             was_describing

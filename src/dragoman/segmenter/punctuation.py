@@ -64,12 +64,13 @@ def _inside_numbers(words: Sequence[Word], language: Language) -> list[int]:
     return inside
 
 
+def has_marks(line: str) -> bool:
+    return any(word[-1] in WRITTEN_MARKS for word in line.split())
+
+
 def with_marks(line: str, language: Language) -> str:
     """A typed line as it is, unless it has no punctuation at all."""
-    words = words_in(line)
-    if not words or any(word.text[-1] in WRITTEN_MARKS for word in words):
-        return line
-    return text_of(punctuate(words, language))
+    return line if has_marks(line) else text_of(punctuate(words_in(line), language))
 
 
 def _likeliest(probabilities: Floats) -> Mark:

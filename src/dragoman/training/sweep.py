@@ -18,6 +18,7 @@ from dragoman.lm_bootstrap.build import build
 from dragoman.lm_bootstrap.recipe import Recipe
 from dragoman.models.cache import ModelCache
 from dragoman.mt.loading import load_translator
+from dragoman.segmenter.punctuation import with_marks
 from dragoman.text.normalize import normalize
 from dragoman.training.sweep_speech import Recording, hear, passing_cache, word_error_rate
 
@@ -91,7 +92,8 @@ def sweep(
                 decoder = Decoder(kaldi, graphs, domain)
                 heard, bleu = [decoder.decode(each).text for each in scores], None
                 if translator:
-                    czech = [normalize(t.text, "cs") for t in translator.translate(heard, "en")]
+                    said = translator.translate([with_marks(text, "en") for text in heard], "en")
+                    czech = [normalize(translation.text, "cs") for translation in said]
                     bleu = sacrebleu.corpus_bleu(czech, [references], tokenize="none").score
                 wer = word_error_rate(recordings, heard)
                 results.append(Trial(selection, prune, scale, ngrams, wer, bleu))

@@ -1,5 +1,6 @@
 """Mends Whisper's Czech non-words, most of which are a letter or two off."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 
@@ -24,8 +25,8 @@ _WORD = re.compile(r"([^\W\d_]+)(\W*)")
 _SWAPS = [
     (old, new, cost)
     for cost, groups in _ALIKE.items()
-    for first, second in groups.split()
-    for old, new in ((first, second), (second, first))
+    for pair in groups.split()
+    for old, new in itertools.permutations(pair, 2)
 ]
 
 

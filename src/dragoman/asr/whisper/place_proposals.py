@@ -17,6 +17,7 @@ _SPANS_PER_SPOT = 6
 _PLACES_PER_SEARCH = 12
 _SURE_WORD = 0.5
 _SURE_NAME = 0.75
+_SMALL_WORD = -2.3
 # All places without fame, however many, are taken to be worth so many of the least famous.
 _OBSCURE_PLACES_WORTH = 700
 
@@ -96,7 +97,7 @@ class PlaceProposer:
                 text = text_of(words[start:end])
                 if re.search(r"\d", text) or any(map(WordSpan(start, end).overlaps, taken)):
                     break
-                if not any(suspect[start:end]):
+                if not any(suspect[start:end]) or _swallows(suspect[start:end], rarity[start:end]):
                     continue
                 before, inside, after = (
                     [word for parts in plain[a:b] for word in parts]
@@ -130,3 +131,9 @@ class PlaceProposer:
                         "plain_edge": float(not (suspect[start] and suspect[end - 1])),
                     },
                 )
+
+
+def _swallows(suspect: Sequence[bool], rarity: Sequence[float]) -> bool:
+    """Whether a span has plain words at an edge: a "to" or a "the", or two words running."""
+    edges = ((suspect[:2], rarity[0]), (suspect[::-1][:2], rarity[-1]))
+    return any(not edge[0] and (score > _SMALL_WORD or not any(edge)) for edge, score in edges)
