@@ -1,10 +1,12 @@
 """Asking which place was meant, and reading doubtful words back."""
 
+from dataclasses import replace
+
 import pytest
 
 from dragoman.asr.recogniser import Hypothesis, Transcript, Word
 from dragoman.dialogue.cues import has_cue
-from dragoman.dialogue.mishearing import needs_read_back
+from dragoman.dialogue.mishearing import is_phantom, needs_read_back
 from dragoman.dialogue.work import Reading
 from tests.support.scripted_call import ScriptedCall, result
 
@@ -100,3 +102,9 @@ def test_what_is_read_back(transcript, is_doubtful):
 )
 def test_words_of_danger(text, language, is_danger):
     assert has_cue("danger", text, language) == is_danger
+
+
+def test_a_thank_you_that_whisper_only_guesses_is_noise():
+    assert is_phantom(replace(heard("Thank you very much."), confidence=0.5))
+    assert not is_phantom(heard("Thank you very much."))
+    assert not is_phantom(replace(heard("Thank you, two tickets."), confidence=0.5))

@@ -7,7 +7,7 @@ from dragoman.names.medicines import find_medicines
 from dragoman.text.normalize import Normalizer
 
 # The least confidence of a draft, and of each of its words; then the same under load.
-_USUAL, _HURRIED = (0.75, 0.5), (0.7, 0.2)
+_USUAL, _HURRIED = (0.75, 0.5), (0.6, 0.2)
 _WELL_KNOWN = 2
 
 
@@ -31,4 +31,4 @@ class DraftJudge:
                 return False
             text = text[: mention.start] + text[mention.end :]
         are_known = all(word in self._domain.lm for word in self._normalizer.words(text))
-        return are_known and all(word.probability >= least_for_word for word in draft.words)
+        return are_known and all(word.certainty >= least_for_word for word in draft.words)

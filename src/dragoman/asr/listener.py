@@ -23,6 +23,7 @@ _QUICK_MODEL = "openai/whisper-base"
 # Log odds. Past the first, the quick model's word on the language is taken. Within the second,
 # the utterance is recognised in both languages.
 _SURELY_ENGLISH, _UNCLEAR = -2.3, 1.2
+_LIKELY_ENGLISH = -1.3
 _LONGEST_TAIL_S = 0.9
 # The languages overlap far less than those odds suggest.
 _CALIBRATION = 2.0
@@ -97,7 +98,7 @@ class Listener:
         if quick:
             # Whose turn it is may count against a short cut, but never for one.
             odds = czech_log_odds(quick) + max(czech_expected, 0) / 2
-            if odds < _SURELY_ENGLISH:
+            if odds < (_LIKELY_ENGLISH if hurried else _SURELY_ENGLISH):
                 if not isinstance(self._english, WhisperRecogniser):
                     return _heard(self._english.recognise(audio, "en", checkpoint), odds)
                 draft = self._english.draft(quick)

@@ -25,6 +25,7 @@ from dragoman.vad.utterances import Utterance
 _SAME_TURN_WITHIN_S = 1.1
 _QUESTION_STANDS_S = 15
 _ECHO_LASTS_S, _ECHO_LIKENESS = 0.9, 70
+_FAINT_BUT_CLEAR = 0.65
 # Log odds that the last speaker speaks next. People often say several things in a row.
 _AFTER_TRANSLATION, _AFTER_FAILURE, _WITHIN_TURN, _AFTER_QUESTION = -0.5, 0.5, 1.0, 3.0
 
@@ -182,9 +183,11 @@ class Dialogue:
         if not turn.audio.duration_s or turn.outcome is Outcome.FAILED:
             return False
         own_words = self.mouth.said_around(turn.start_s, turn.end_s, _ECHO_LASTS_S)
+        is_clear = all(heard.confidence >= _FAINT_BUT_CLEAR for heard in turn.transcripts)
+        if self._ear.is_faint(turn.utterance) and not (is_clear and turn.is_understood):
+            return True
         if not turn.is_understood:
-            could_be_echo = own_words and self._ear.echo.has_echo
-            return bool(could_be_echo) or self._ear.is_faint(turn.utterance)
+            return bool(own_words) and self._ear.echo.has_echo
         # A question names its own answers.
         is_answer = self.course.question and len(turn.heard.split()) == 1
         likeness = fuzz.partial_ratio(turn.heard, own_words, processor=utils.default_process)

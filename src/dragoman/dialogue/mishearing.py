@@ -1,4 +1,4 @@
-"""Which words are worth a question before they are translated: fifteen or fifty, can or can't."""
+"""What may have been misheard: fifteen or fifty, can or can't, words where there were none."""
 
 import re
 
@@ -15,7 +15,12 @@ from dragoman.text.numbers import find_numbers
 _LEAST_NUMBER_RIVAL = 0.03
 _LEAST_HEALTH_WORD = 0.6
 _CLOSE_HYPOTHESIS = 2.0
+_LEAST_FOR_PHANTOM = 0.6
 _SMALL_WORDS = re.compile(r"\b(?:a|an|the)\b")
+
+
+def is_phantom(heard: Transcript) -> bool:
+    return heard.confidence < _LEAST_FOR_PHANTOM and has_cue("phantom", heard.text, heard.language)
 
 
 def needs_read_back(heard: Transcript) -> bool:

@@ -11,7 +11,7 @@ from dragoman.asr.recogniser import Hypothesis, Transcript
 from dragoman.audio.samples import Audio, silence
 from dragoman.audio.tempo import at_tempo
 from dragoman.config import Settings
-from dragoman.dialogue.mishearing import needs_read_back
+from dragoman.dialogue.mishearing import is_phantom, needs_read_back
 from dragoman.dialogue.wording import ending_heard, punctuated_words
 from dragoman.dialogue.work import (
     Carried,
@@ -80,6 +80,8 @@ class Pipeline:
         expected = _ENGLISH_ONLY_ODDS if request.english_only else request.czech_expected
         with stage("recognition"):
             heard = self.listener.listen(request.audio, expected, stage.checkpoint, hurried)
+        if is_phantom(heard):
+            heard = Transcript(heard.language)
         carried = request.carried
         if carried and carried.language != heard.language:
             carried = None

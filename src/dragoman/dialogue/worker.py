@@ -18,7 +18,7 @@ from dragoman.models.cache import ModelChoice
 log = logging.getLogger(__name__)
 
 # With this many other turns waiting, the quick recogniser's word is taken more often.
-_HURRIED_FROM = 2
+_HURRIED_FROM = 1
 _HURRY_LOGGED_EVERY_S = 60
 _NICENESS = 2
 

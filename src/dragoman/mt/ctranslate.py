@@ -20,7 +20,7 @@ from dragoman.mt.model_text import direction_tag
 OPUS_VOCABULARIES = ("source.spm", "target.spm")
 
 _MAX_PIECES = 250
-BATCH_ROWS = 24
+BATCH_ROWS = 12
 # Each worker takes one batch on one thread, so a single sentence never uses more than one core.
 WORKERS = min(os.cpu_count() or 1, 4)
 

@@ -103,7 +103,9 @@ def _changes(words: list[str], was_describing: bool) -> tuple[dict[int, str], bo
     changes = {}
     auxiliary = next((at for at, word in enumerate(words) if word in _AUXILIARIES), None)
     participles = [at for at, word in enumerate(words) if _is_participle(word)]
-    if auxiliary is not None and participles:
+    before = words[auxiliary - 1] if auxiliary else ""
+    # After "chtěla bych", a word such as "šál" is no verb.
+    if auxiliary is not None and participles and before not in ("chtěla", "potřebovala"):
         verb = min(participles, key=lambda at: abs(at - auxiliary))
         # The past conditional has two: "byl bych zůstal".
         for at in participles if {"byl", "nebyl"} & {*words} else [verb]:
@@ -111,7 +113,10 @@ def _changes(words: list[str], was_describing: bool) -> tuple[dict[int, str], bo
             changes[at] = f"{went[1]}la" if went else f"{words[at]}a"
         describing = bool(_LINKING_PARTICIPLE.fullmatch(words[verb])) or "být" in words
     else:
-        is_past = auxiliary and _FEMININE_PARTICIPLE.fullmatch(words[auxiliary - 1])
+        is_past = any(
+            _FEMININE_PARTICIPLE.fullmatch(word) and not _PREPOSITION.fullmatch(earlier)
+            for earlier, word in zip(["", *words], words, strict=False)
+        )
         describing = not is_past and any(map(_COPULA.fullmatch, words))
         # The clause that follows "jsem unavený" may be no more than "a hladový".
         describing |= (

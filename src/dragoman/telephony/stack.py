@@ -14,7 +14,7 @@ from dragoman.config import Codec
 from dragoman.errors import DragomanError
 from dragoman.telephony.media import Media
 
-_POLL_S = 0.005
+_POLL_S = 0.008
 # Gateways repeat INFO while a key is held, and some send one press both ways.
 _SAME_PRESS_S = 0.4
 _CODECS = {
