@@ -1,6 +1,7 @@
 """One call, over SIP or from the console, from greeting to call log."""
 
 import asyncio
+import gc
 import logging
 import uuid
 from collections.abc import AsyncIterator, Callable
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 _LOGGED = {"number", "language", "outcome", "delay_ms", "stage_ms"}
 _GOODBYE_S = 90
+_LET_GO_S = 1
 
 
 class FarEnd(Protocol):
@@ -115,6 +117,9 @@ class Line:
             dialogue.hang_up()
             note(ended_at=datetime.now(UTC), end_reason=reason)
             self.metrics.count_ended_call(reason)
+            # A call's detector and resampler hold megabytes and threads, in cycles of so few
+            # objects that the collector would leave them for hundreds of calls.
+            asyncio.get_running_loop().call_later(_LET_GO_S, gc.collect)
             log.info("Call %(call)s ended: %(reason)s", {"call": record.id[:8], "reason": reason})
 
 

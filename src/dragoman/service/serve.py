@@ -1,6 +1,7 @@
 """Starts the three roles, watches them, and stops them in order."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -46,6 +47,8 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> None:
         line = Line(settings, scheduler, ready.prompts, journal)
         if settings.monitoring.metrics:
             line.metrics.publish(settings.monitoring.metrics)
+        # Keeps the collection after each call short.
+        gc.freeze()
         asyncio.run(_take_calls(line, console, status, announce))
 
 
