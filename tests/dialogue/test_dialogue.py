@@ -69,6 +69,11 @@ def test_the_lines_own_words_are_not_answered_unless_they_come_after_it():
     assert len(call.talk(1).wait(1).answers) == 2
 
 
+def test_a_short_answer_that_the_line_happens_to_be_saying_is_no_echo():
+    call = ScriptedCall(result("Ráno ano?"), result("Ano.", language="cs")).talk(1).wait(1.5)
+    assert call.talk(0.4).wait(1).translations == ["RÁNO ANO?", "ANO."]
+
+
 @pytest.mark.parametrize(
     ("done", "played"),
     [

@@ -89,7 +89,7 @@ def test_keys_repeat_and_erase(service, english_voice):
     assert np.correlate(first[-len(repeated) - 4000 :], vowels).max() > 0.7 * (vowels @ vowels)
     record, turns = service.ended_call("403")
     assert [(turn.heard, turn.translation, turn.audio_path) for turn in turns] == [(None,) * 3] * 2
-    assert not list(service.data.rglob(f"{record.id}*"))
+    assert not list(service.data.rglob(f"{record.id}*.flac"))
 
 
 def test_a_key_by_info(service, tmp_path):

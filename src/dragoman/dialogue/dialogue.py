@@ -24,7 +24,7 @@ from dragoman.vad.utterances import Utterance
 # Somebody who goes on this soon had not finished, so the answer is taken back.
 _SAME_TURN_WITHIN_S = 1.1
 _QUESTION_STANDS_S = 15
-_ECHO_LASTS_S, _ECHO_LIKENESS = 0.9, 70
+_ECHO_LASTS_S, _ECHO_LIKENESS, _CHANCE_WORDS = 0.9, 70, 2
 _FAINT_BUT_CLEAR = 0.65
 # Log odds that the last speaker speaks next. People often say several things in a row.
 _AFTER_TRANSLATION, _AFTER_FAILURE, _WITHIN_TURN, _AFTER_QUESTION = -0.5, 0.5, 1.0, 3.0
@@ -188,8 +188,9 @@ class Dialogue:
             return True
         if not turn.is_understood:
             return bool(own_words) and self._ear.echo.has_echo
-        # A question names its own answers.
-        is_answer = self.course.question and len(turn.heard.split()) == 1
+        # A word or two may match by chance, and a question names its own answers.
+        is_short = len(turn.heard.split()) <= _CHANCE_WORDS
+        is_answer = is_short and (self.course.question or not self._ear.echo.has_echo)
         likeness = fuzz.partial_ratio(turn.heard, own_words, processor=utils.default_process)
         return not is_answer and likeness >= _ECHO_LIKENESS
 
