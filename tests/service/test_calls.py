@@ -13,12 +13,7 @@ from dragoman.audio.files import WavWriter, read_audio
 from dragoman.audio.samples import Audio
 from dragoman.errors import DragomanError
 from dragoman.telephony.phone import dialler
-from tests.support.programs import dragoman, eventually, free_port, serving
-
-
-def children(service):
-    listed = subprocess.run(["pgrep", "-P", str(service.process.pid)], capture_output=True)
-    return [int(pid) for pid in listed.stdout.split()]
+from tests.support.programs import children, dragoman, eventually, free_port, serving
 
 
 def is_running(pid):
@@ -110,7 +105,7 @@ def test_opting_in_by_key_and_finishing_after_sigterm(tmp_path, english_voice, b
             await phone.say(question)
 
     with serving(tmp_path / "data", DRAGOMAN_RECORDING__MODE="opt-in", **brief_prompts) as service:
-        helpers = children(service)
+        helpers = children(service.process.pid)
         asyncio.run(scenario(service))
         assert service.process.wait(30) == 0
         _, [before, after] = service.ended_call("120")
@@ -125,12 +120,12 @@ def test_killed_children_return_and_a_killed_line_loses_no_spoken_turn(
 
     async def scenario(service):
         async with dialler(service.uri) as line, line.call(["pcma"], "555130") as phone:
-            for child in children(service):
+            for child in children(service.process.pid):
                 os.kill(child, signal.SIGKILL)
             await phone.hear_greeting()
             await asyncio.to_thread(eventually, service.is_healthy)
             await phone.say(question)
-            helpers = children(service)
+            helpers = children(service.process.pid)
             service.process.kill()
             return helpers
 

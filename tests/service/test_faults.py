@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import sqlite3
-import subprocess
 import urllib.request
 from contextlib import closing
 
@@ -13,7 +12,7 @@ import pytest
 from dragoman.audio.samples import Audio
 from dragoman.store.database import DATABASE_FILE
 from tests.support.carrier import Carrier
-from tests.support.programs import eventually, free_port, serving
+from tests.support.programs import children, eventually, free_port, serving
 
 METRICS = f"127.0.0.1:{free_port()}"
 
@@ -33,11 +32,6 @@ def watched(tmp_path_factory, brief_prompts):
 
 def faults(service):
     return " ".join(json.loads(service.get("/healthz")[1])["faults"])
-
-
-def children(pid, pattern=""):
-    listed = subprocess.run(["pgrep", "-P", str(pid), "-f", pattern], capture_output=True)
-    return [int(child) for child in listed.stdout.split()]
 
 
 def test_a_locked_database_a_full_disk_and_a_dead_festival_cost_no_turn(watched, english_voice):

@@ -39,6 +39,11 @@ def dragoman(*arguments, **variables):
     )
 
 
+def children(pid, pattern=""):
+    listed = subprocess.run(["pgrep", "-P", str(pid), "-f", pattern], capture_output=True)
+    return [int(child) for child in listed.stdout.split()]
+
+
 def free_port():
     """Even, with the three after it free too (TLS, RTCP), and below the system's own range."""
     for port in _PORTS:

@@ -9,6 +9,7 @@ from dragoman.text.normalize import Normalizer
 # The least confidence of a draft, and of each of its words; then the same under load.
 _USUAL, _HURRIED = (0.75, 0.5), (0.6, 0.2)
 _WELL_KNOWN = 2
+_LONGEST_TAIL_S = 0.9
 
 
 class DraftJudge:
@@ -17,8 +18,11 @@ class DraftJudge:
         self._normalizer = Normalizer("en")
         self._terms = TermIndex(domain.terms)
 
-    def stands(self, draft: Transcript, hurried: bool = False) -> bool:
+    def stands(self, draft: Transcript, duration_s: float, hurried: bool = False) -> bool:
         """Only plain words that were plainly heard: names need the careful model."""
+        # The quick model at times stops after a first clause, and is quite sure of it.
+        if not draft.words or draft.words[-1].end_s <= duration_s - _LONGEST_TAIL_S:
+            return False
         least_confidence, least_for_word = _HURRIED if hurried else _USUAL
         text = draft.text
         if draft.confidence < least_confidence or find_medicines(text, "en"):

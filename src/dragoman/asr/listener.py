@@ -23,8 +23,8 @@ _QUICK_MODEL = "openai/whisper-base"
 # Log odds. Past the first, the quick model's word on the language is taken. Within the second,
 # the utterance is recognised in both languages.
 _SURELY_ENGLISH, _UNCLEAR = -2.3, 1.2
+# In place of the first, under load.
 _LIKELY_ENGLISH = -1.3
-_LONGEST_TAIL_S = 0.9
 # The languages overlap far less than those odds suggest.
 _CALIBRATION = 2.0
 
@@ -43,15 +43,15 @@ class Listener:
     def __init__(self, settings: Settings, english: Domain | None = None) -> None:
         self._settings = settings
         self._cache = ModelCache(settings.cache)
-        self._domain = english or load_domain(settings)
-        self._drafts = DraftJudge(self._domain)
+        domain = english or load_domain(settings)
+        self._drafts = DraftJudge(domain)
         self._english: Recogniser
         if settings.asr.engine == "kaldi":
             from dragoman.asr.kaldi.engine import KaldiRecogniser
 
-            self._english = KaldiRecogniser(settings.asr, self._cache, self._domain)
+            self._english = KaldiRecogniser(settings.asr, self._cache, domain)
         else:
-            self._english = WhisperRecogniser(settings.asr, self._cache, self._domain)
+            self._english = WhisperRecogniser(settings.asr, self._cache, domain)
         self.model = self._english.model
 
     @cached_property
@@ -80,7 +80,7 @@ class Listener:
         if not (isinstance(self._english, WhisperRecogniser) and self._quick and samples.any()):
             return self._english.recognise(audio, language, checkpoint)
         draft = self._english.draft(self._quick.open(samples, language, checkpoint))
-        if _reaches_the_end(draft, audio) and self._drafts.stands(draft):
+        if self._drafts.stands(draft, audio.duration_s):
             return draft
         opening = self._english.whisper.open(samples, language, checkpoint, draft=draft.text)
         return replace(self._english.finish(opening), second_opinion=draft.text)
@@ -102,7 +102,7 @@ class Listener:
                 if not isinstance(self._english, WhisperRecogniser):
                     return _heard(self._english.recognise(audio, "en", checkpoint), odds)
                 draft = self._english.draft(quick)
-                if _reaches_the_end(draft, audio) and self._drafts.stands(draft, hurried):
+                if self._drafts.stands(draft, audio.duration_s, hurried):
                     return _heard(draft, odds)
         careful = load_model(self._settings.asr.model, self._cache, self._settings.asr.threads)
         opening = careful.open(
@@ -124,11 +124,6 @@ class Listener:
         return recogniser.recognise(Audio(opening.samples), language, opening.hearing.checkpoint)
 
 
-def _reaches_the_end(draft: Transcript, audio: Audio) -> bool:
-    """The quick model at times stops after a first clause, and is quite sure of it."""
-    return bool(draft.words) and draft.words[-1].end_s > audio.duration_s - _LONGEST_TAIL_S
-
-
-def _heard(transcript: Transcript, czech_log_odds: float) -> Transcript:
-    probability = probability_of(transcript.language, _CALIBRATION * czech_log_odds)
+def _heard(transcript: Transcript, odds: float) -> Transcript:
+    probability = probability_of(transcript.language, _CALIBRATION * odds)
     return replace(transcript, language_probability=probability)
